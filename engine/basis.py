@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.progress import checkpoint
 from engine.terms import monomials, products, shift_schedule, term_count
 from engine.types import Floats
 
@@ -31,7 +32,9 @@ _BLOCK_CELLS = 65_536
 def spans(rows: int, width: int) -> Iterator[slice]:
     """Blocks of rows that fit the processor's cache, with `width` numbers in each row."""
     length = max(256, min(_BLOCK_ROWS, _BLOCK_CELLS // max(width, 1)))
-    return (slice(start, min(start + length, rows)) for start in range(0, rows, length))
+    for start in range(0, rows, length):
+        checkpoint()
+        yield slice(start, min(start + length, rows))
 
 
 @dataclass(frozen=True, eq=False)

@@ -8,7 +8,7 @@ import numpy as np
 from engine.basis import Basis, spans
 from engine.factor import EPSILON, Factor, gram_factor, rank_factor, triangle
 from engine.inputs import require_finite
-from engine.progress import Progress
+from engine.progress import checkpoint
 from engine.settings import Model, Settings
 from engine.sums import CrossProducts, shifted_gram
 from engine.types import Floats
@@ -35,12 +35,10 @@ class Design:
     gram: Floats
     signed: Floats
 
-    def __init__(
-        self, X: Floats, y: Floats, settings: Settings, progress: Progress, may_anchor: bool = False
-    ) -> None:
+    def __init__(self, X: Floats, y: Floats, settings: Settings, may_anchor: bool = False) -> None:
         """Unless the basis is anchored, each degree's terms begin those of the next."""
         self.X, self.y, self.rows = X, y, len(y)
-        self.model, self.ridge, self.progress = settings.model, settings.ridge, progress
+        self.model, self.ridge = settings.model, settings.ridge
         # A sample places the basis without a pass over the data. Any NaN, and any value too
         # far out for that basis, then shows in the sums.
         stride = self.rows // _SAMPLE_ROWS + 1
@@ -107,7 +105,7 @@ class Design:
         if linear and plain and max(map(abs, (*powers, self.y_power))) < 100:
             # Where nothing will overflow, scaling the sums gives the same as scaling the rows.
             scales = np.array([2.0**-power for power in (*powers, 0, self.y_power)])
-            gram = shifted_gram(self.X, self.y, np.array(middles), self.progress.tick)
+            gram = shifted_gram(self.X, self.y, np.array(middles))
             self.gram = gram * scales * scales[:, None]
             return
         sums = CrossProducts(self.basis.terms + 2)
@@ -122,7 +120,7 @@ class Design:
         width = self.basis.terms + 2
         block = None
         for span in spans(self.rows, width):
-            self.progress.tick()
+            checkpoint()
             if block is None:
                 block = np.empty((width, span.stop))
                 block[-2] = 1.0
@@ -154,11 +152,10 @@ class Design:
     def _factored(self) -> Factor:
         gram = self.gram[: self.size, : self.size]
         noise = self.noise(np.sqrt(gram.diagonal()))
-        self.progress.tick()
+        checkpoint()
         quick = gram_factor(gram, noise) if self.rows >= self.size else None
         return quick or rank_factor(
             triangle((block[: self.size] for _, block in self.blocks()), self.size),
             noise,
             self.basis.intercept,
-            self.progress.tick,
         )

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine.design import Design
 from engine.factor import EPSILON
+from engine.progress import checkpoint
 from engine.settings import Model
 from engine.task import Task
 from engine.types import Floats
@@ -52,7 +53,7 @@ def _distances(data: Design) -> Floats:
     """Of each value from its feature's median, in units of the typical distance."""
     distances = np.empty(data.X.shape, order="F")
     for column, away in zip(data.X.T, distances.T, strict=True):
-        data.progress.tick()
+        checkpoint()
         np.abs(column - np.quantile(column, 0.5, method="lower"), out=away)
         if away.any():
             away /= np.quantile(away[away > 0], 0.5, method="lower")
@@ -69,7 +70,7 @@ def _hides_terms(task: Task, distances: Floats) -> bool:
     data, near = task.data, distances.max(axis=1) <= _FAR_OUT
     if not near.any():
         return False
-    rest = Design(data.X[near], data.y[near], task.settings, data.progress, may_anchor=True)
+    rest = Design(data.X[near], data.y[near], task.settings, may_anchor=True)
     rank = rest.factor.rank
     if data.basis.features == 1:  # each further value of a lone feature settles one more term
         rank += len(np.unique(data.X[~near]))

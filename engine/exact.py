@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from engine.basis import spans
 from engine.design import Design
+from engine.progress import checkpoint
 from engine.terms import products
 from engine.types import Floats
 
@@ -92,7 +93,7 @@ def residual_sums(design: Design, weights: Decimals) -> tuple[Decimals, float]:
     top[-1] = 1.0
     moments, squares = np.full(size, Decimal(0)), 0.0
     for span in spans(design.rows, 8 * width):
-        design.progress.tick()
+        checkpoint()
         high, low = _block(design, span)
         residual = _sum(_multiply((high, low), (top, rest)), axis=0)
         sums = _sum(_multiply((high[:size], low[:size]), residual), axis=1)

@@ -1,10 +1,11 @@
 """Factor XᵀX as RᵀR, by the quickest way that is safe, and find the columns that add nothing."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from engine.progress import checkpoint
 from engine.types import Floats
 
 EPSILON = float(np.finfo(np.float64).eps)
@@ -74,9 +75,7 @@ def triangle(blocks: Iterable[Floats], columns: int) -> Floats:
     return upper
 
 
-def rank_factor(
-    upper: Floats, noise: Floats, intercept: bool, tick: Callable[[], None] = lambda: None
-) -> Factor:
+def rank_factor(upper: Floats, noise: Floats, intercept: bool) -> Factor:
     """Take the columns in turn, the intercept first, and keep those that add something.
 
     A column adds nothing if what the earlier ones leave of it could be rounding. `noise` is the
@@ -92,7 +91,7 @@ def rank_factor(
     rank = 0
     for column in np.roll(np.arange(size), int(intercept)).tolist():
         if column % 32 == 0:
-            tick()
+            checkpoint()
         known, rest = axes[:rank], unit[:, column]
         combination = np.zeros(size)
         combination[column] = 1.0

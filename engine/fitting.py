@@ -14,7 +14,7 @@ from engine.doubts import doubt
 from engine.frames import basis_frame
 from engine.optimum import Optimum
 from engine.predictor import Predictor
-from engine.progress import Progress
+from engine.progress import monitored
 from engine.refinement import check_range
 from engine.result import Fit
 from engine.ridge import ridge_frame
@@ -101,13 +101,10 @@ def solve(
         return Fit(settings, Status.NO_DATA, messages.NO_DATA, names, _no_steps(settings, basis))
     # NumPy copies short rows through this buffer when it broadcasts, which is slower than not.
     np.setbufsize(256)  # undone on leaving `errstate`
-    progress = Progress(monitor)
-    try:
-        data = Design(rows, target, settings, progress, may_anchor=True)
+    with monitored(monitor):
+        data = Design(rows, target, settings, may_anchor=True)
         solved = _linear if settings.model is Model.LINEAR else _logistic
         return _vouched(solved(data, settings, names))
-    finally:
-        progress.close()
 
 
 def _vouched(fit: Fit) -> Fit:

@@ -6,7 +6,7 @@ import numpy as np
 
 from engine.doubts import Doubt
 from engine.factor import column_norms
-from engine.numerals import count, short
+from engine.numerals import count, number, significant
 from engine.separation import Separation, splitting_feature
 from engine.settings import Model
 from engine.solvers.loop import Ending, Run
@@ -27,18 +27,14 @@ def _listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-def _figure(value: float) -> str:
-    return short(value, 3)
-
-
 def _within(low: float, high: float) -> str:
     """The middle of a gap, in the fewest digits that keep it inside."""
     middle = low / 2 + high / 2
     for digits in range(1, 17):
         rounded = float(f"{middle:.{digits}g}")
         if low < rounded < high or rounded == middle:
-            return short(rounded, digits)
-    return short(middle, 17)
+            return significant(rounded, digits)
+    return significant(middle, 17)
 
 
 def rank_deficient(task: Task, names: Sequence[str], separated: bool) -> str:
@@ -73,7 +69,7 @@ def doubtful(task: Task, names: Sequence[str], doubt: Doubt) -> str:
     if doubt.outlier:
         feature, value = doubt.outlier
         return (
-            f"{names[feature]} = {_figure(value)} is so far from the other values that rounding "
+            f"{names[feature]} = {number(value)} is so far from the other values that rounding "
             f"blurs the terms, and this fit cannot be trusted. Correct or remove that point{lower}."
         )
     remedy = "Leave out any column that repeats others"
@@ -126,7 +122,7 @@ def _direction(task: Task, names: Sequence[str], separation: Separation) -> str:
             if curved
             else f"by {_listed(np.take(terms, used).tolist())}"
         )
-    parts = [f"{_figure(weight)} {terms[term]}" for term, weight in zip(used, weights, strict=True)]
+    parts = [f"{number(weight)} {terms[term]}" for term, weight in zip(used, weights, strict=True)]
     return (
         "along "
         + parts[0]
@@ -160,12 +156,12 @@ def _descent_diverged(task: Task, rate: float) -> str:
         return f"Diverged: {effect}. Scale the features."
     if rate < limit * (1 - 1e-9):
         return (
-            f"Diverged: the rate {_figure(rate)} is below the limit of {_figure(limit)} for all "
+            f"Diverged: the rate {number(rate)} is below the limit of {number(limit)} for all "
             "the rows, but too high for batches this small. Lower it or use larger batches."
         )
     return (
-        f"Diverged: the rate {_figure(rate)} is not below the "
-        f"{'stability limit' if linear else 'safe limit'} of {_figure(limit)}, so {effect}. "
+        f"Diverged: the rate {number(rate)} is not below the "
+        f"{'stability limit' if linear else 'safe limit'} of {number(limit)}, so {effect}. "
         "Lower the rate."
     )
 
@@ -190,11 +186,11 @@ def _descent_short(task: Task, run: Run, rate: float) -> str:
                 "wrong. Start nearer zero or use the log loss."
             )
     condition, limit = task.condition, task.rate_limit
-    valley = f" (the condition number is {_figure(condition)})" if condition else ""
+    valley = f" (the condition number is {number(condition)})" if condition else ""
     if task.settings.max_steps is not None and needed < 1e4:
         return f", short of the optimum{valley}. Allow more steps."
     if limit and rate < limit / 20 and (condition or 1) < limit / rate:
-        cause, remedy = "the rate is low", f"Raise it towards {_figure(limit / 2)}"
+        cause, remedy = "the rate is low", f"Raise it towards {number(limit / 2)}"
     elif limit and task.local_curvatures[0] * limit * (condition or 1) ** 0.5 < 0.02:
         cause, remedy = "the loss is almost flat on the way there", "Use Newton"
     else:

@@ -14,6 +14,7 @@ from engine.frames import Frame
 from engine.losses import log_loss, sigmoid, squared_sigmoid_loss
 from engine.predictor import Predictor
 from engine.problem import Problem, Quadratic, quiet
+from engine.progress import checkpoint
 from engine.sums import CrossProducts
 from engine.types import Floats
 
@@ -88,7 +89,7 @@ class MarginLoss(Problem):
         if not self._blocks:
             self._blocks = [self._block(span) for span in self._spans]
         for block in self._blocks:
-            self.data.progress.tick()
+            checkpoint()
             yield block
 
     def separates(self, theta: Floats) -> bool:
@@ -97,7 +98,7 @@ class MarginLoss(Problem):
     def _block(self, span: slice) -> Floats:
         if self._in_basis:
             return self.data.signed[:, span]
-        self.data.progress.tick()
+        checkpoint()
         return self.frame.to_scores.T @ self.data.signed[:, span]
 
     @quiet

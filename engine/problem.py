@@ -74,7 +74,7 @@ class Problem(ABC):
         upper = triangle(self.hessian_rows(theta), len(theta))
         if damping:
             upper = np.concatenate([upper, damping**0.5 * self.bound_root])
-        return rank_factor(upper, np.zeros(len(theta)), False, self.data.progress.tick)
+        return rank_factor(upper, np.zeros(len(theta)), False)
 
     @quiet
     def penalty(self, theta: ArrayLike) -> float:

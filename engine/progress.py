@@ -1,23 +1,35 @@
-"""The one line from deep inside a solve to the caller's monitor."""
+"""Progress reports and cancellation. Long loops call `checkpoint`; the caller sets the monitor."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
 
 from engine.types import Monitor
 
 
-class Progress:
-    """Every block of rows and every batch of steps ticks, so that the caller can cancel."""
+@dataclass(slots=True)
+class _Progress:
+    monitor: Monitor
+    fraction: float = 0.0
 
-    def __init__(self, monitor: Monitor | None) -> None:
-        self._monitor = monitor
-        self._fraction = 0.0
 
-    def tick(self) -> None:
-        if self._monitor is not None:
-            self._monitor(self._fraction)
+_current: ContextVar[_Progress | None] = ContextVar("progress", default=None)
 
-    def reach(self, fraction: float) -> None:
-        self._fraction = min(1.0, max(self._fraction, fraction))
-        self.tick()
 
-    def close(self) -> None:
-        """A fit outlives its solve, and must not call the monitor when it is used later."""
-        self._monitor = None
+@contextmanager
+def monitored(monitor: Monitor | None) -> Iterator[None]:
+    """Within this block, checkpoints call `monitor`. None keeps the monitor that is in place."""
+    token = _current.set(_Progress(monitor) if monitor else _current.get())
+    try:
+        yield
+    finally:
+        _current.reset(token)
+
+
+def checkpoint(fraction: float = 0.0) -> None:
+    """Tell the monitor how much is done, if that is more than before. It may raise `Cancelled`."""
+    if progress := _current.get():
+        if fraction > progress.fraction:
+            progress.fraction = min(fraction, 1.0)
+        progress.monitor(progress.fraction)

@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
 from engine.data.table import Column, Dataset, Kind
+from engine.equation import Extents, Polynomial, raw_polynomial, usable_polynomial
 from engine.fitting import solve
+from engine.numerals import digits_for
 from engine.result import Fit
 from engine.settings import Model, Settings, Solver
 from engine.summary import Summary, summarise
@@ -25,6 +28,7 @@ class Report:
     fit: Fit
     summary: Summary
     notes: Sequence[str]  # sentences on what was left out of the data
+    step: int = -1  # the one that `summary` describes
 
     @classmethod
     def of(cls, dataset: Dataset, settings: Settings, notes: Sequence[str] = ()) -> Self:
@@ -37,6 +41,23 @@ class Report:
     def _used(self) -> list[Column]:
         dataset = self.dataset
         return [dataset.table[name] for name in (*dataset.features, dataset.target)]
+
+    @property
+    def _extents(self) -> Extents:
+        return Extents.of(self.dataset.table, self.dataset.features, self.dataset.target)
+
+    @property
+    def parameters(self) -> Polynomial:
+        return raw_polynomial(self.fit.steps[self.step].predictor, self._extents)
+
+    @property
+    def centred_form(self) -> str:
+        """A sentence with the equation, if the coefficients cancel too much to be used."""
+        polynomial = usable_polynomial(self.fit.steps[self.step].predictor, self._extents)
+        if not any(polynomial.centres):
+            return ""
+        score = polynomial.text(self.dataset.features)
+        return f"These coefficients need more digits than a calculator has. Use this form: {score}."
 
     def as_object(self) -> dict[str, Any]:
         """Plain values that JSON can hold. An undefined number is None."""
@@ -74,13 +95,14 @@ class Report:
         parts = [self._heading(), [f"Status: {fit.status.value}", fit.message]]
         if fit.coefficients is not None:
             # The terms of a polynomial can cancel, and then every digit counts.
-            digits = 10 if fit.settings.degree == 1 else 16
-            parts.append(_aligned(_rows(coefficient_columns(summary, _number, 6, digits))))
+            estimate = partial(_number, least=10 if fit.settings.degree == 1 else 16)
+            columns = coefficient_columns(summary, self.parameters, _number, estimate)
+            parts += [_aligned(_rows(columns)), list(filter(None, [self.centred_form]))]
         if len(fit.steps):
             parts.append([summary.withheld] if summary.withheld else [])
-            parts.append(_aligned([(m.name, *m.cells) for m in measures(summary, _number, 6)]))
+            parts.append(_aligned([(m.name, *m.cells) for m in measures(summary, _number)]))
         if summary.confusion:
-            columns = confusion_columns(summary.confusion, self._used[-1].labels)
+            columns = confusion_columns(summary.confusion, self._used[-1].classes)
             parts.append(_aligned(_rows(columns)))
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
@@ -116,7 +138,7 @@ class Report:
 
 
 def _coding(column: Column) -> Iterator[str]:
-    negative, positive = column.labels
+    negative, positive = column.classes
     if column.kind is Kind.DATE:
         yield f'"{column.name}" is counted in days since 1970-01-01.'
     elif column.kind is Kind.CLASS:
@@ -131,9 +153,11 @@ def _finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def _number(value: float | None, digits: int) -> str:
+def _number(value: float | None, spread: float, least: int = 6) -> str:
     """In a form that can be pasted into a program or a spreadsheet."""
-    return "undefined" if _finite(value) is None else f"{value:.{digits}g}"
+    if value is None or not math.isfinite(value):
+        return "undefined"
+    return f"{value:.{digits_for(value, spread, least)}g}"
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

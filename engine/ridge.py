@@ -21,6 +21,7 @@ from engine.factor import gram_factor, rank_factor
 from engine.frames import Frame, basis_frame
 from engine.inputs import out_of_range
 from engine.predictor import Predictor
+from engine.progress import checkpoint
 from engine.types import Floats
 
 FEW_TERMS = 70  # up to this many, elimination in decimals is quick
@@ -38,7 +39,7 @@ def raw_root(data: Design, root: Floats, array: Callable[[Floats], NDArray[Any]]
     raw, centres = array(root), array(np.array(basis.centres))
     # A redundant column is rebuilt from the others, or its rounding would pass for information.
     for column, combination in data.factor.redundant.items():
-        data.progress.tick()
+        checkpoint()
         others = [term for term in np.flatnonzero(combination) if term != column]
         raw[:, column] = raw[:, others] @ array(
             _snapped(-combination[others] / combination[column])
@@ -47,7 +48,7 @@ def raw_root(data: Design, root: Floats, array: Callable[[Floats], NDArray[Any]]
         raw = np.column_stack([raw, raw[:, basis.anchor]])
         raw[:, basis.anchor] *= 0
     for lower, term, feature in reversed(basis.schedule):
-        data.progress.tick()
+        checkpoint()
         raw[:, term] += centres[feature] * raw[:, lower]
     return raw[:, : data.size]
 
@@ -85,7 +86,7 @@ def ridge_frame(data: Design) -> Frame:
         parameters = inverse / scales
         weights = np.empty((size, size))
         for first in range(0, size, 8):
-            data.progress.tick()
+            checkpoint()
             some = slice(first, first + 8)
             weights[:, some] = basis.centred(parameters[:, some] * units[:, None], number)
         from_parameters = (upper * scales[:, None]).astype(np.float64)
@@ -106,7 +107,7 @@ def _eliminated(
     pivots = [0 * identity[0, 0]] * data.size
     columns = list(range(data.size))
     while len(matrix):
-        data.progress.tick()
+        checkpoint()
         # The intercept goes first, so that it can absorb the rest without being penalised.
         # The factor's rows are then projected, not eliminated, which centres the other columns.
         if data.basis.intercept and len(columns) == data.size:
@@ -123,7 +124,7 @@ def _eliminated(
         shares = np.delete(shares, at)
         used = np.flatnonzero(inverse[:, column])
         inverse[used[:, None], columns] -= np.outer(inverse[used, column], shares)
-        data.progress.tick()
+        checkpoint()
         rest = np.delete(matrix, row, axis=0)
         matrix = np.delete(rest, at, axis=1) - np.outer(rest[:, at], shares)
     return upper, inverse, pivots
@@ -156,10 +157,8 @@ def shrunk(data: Design, frame: Frame, plain: Floats) -> tuple[Predictor, Floats
     penalty = data.ridge**0.5 * frame.to_parameters[: data.basis.terms]
     rows = np.concatenate([root @ frame.to_scores, penalty])
     wanted = np.append(root @ (plain - centre), np.zeros(len(penalty)))
-    data.progress.tick()
-    factor = gram_factor(rows.T @ rows) or rank_factor(
-        rows, np.zeros(data.size), False, data.progress.tick
-    )
+    checkpoint()
+    factor = gram_factor(rows.T @ rows) or rank_factor(rows, np.zeros(data.size), False)
     theta, residual = np.zeros(data.size), wanted
     for _ in range(3):
         theta += factor.solve(residual @ rows)

@@ -17,6 +17,7 @@ from engine.frames import Frame
 from engine.losses import sigmoid
 from engine.predictor import Predictor
 from engine.problem import Problem
+from engine.progress import checkpoint
 from engine.ridge import FEW_TERMS, cancelled_digits, polished, raw_root, simply_redundant
 from engine.settings import Model
 from engine.terms import products
@@ -144,12 +145,12 @@ def _solved(
     basis, penalised = data.basis, np.arange(data.basis.terms)
     system = np.empty((data.size, data.size + 1), dtype=object)
     for at in range(data.size):
-        data.progress.tick()
+        checkpoint()
         system[at, at:-1] = system[at:, at] = rows[:, at] @ weighted[:, at:]
     system[:, -1] = moments
     system[penalised, penalised] += data.rows * Decimal(float(data.ridge))
     for at in range(data.size):
-        data.progress.tick()
+        checkpoint()
         system[at, at:] /= system[at, at]
         system[at + 1 :, at:] -= np.outer(system[at + 1 :, at], system[at, at:])
     theta = system[:, -1]

@@ -7,6 +7,7 @@ import numpy as np
 from engine.basis import spans
 from engine.design import Design
 from engine.factor import column_norms, projection, rank_factor, triangle
+from engine.progress import checkpoint
 from engine.types import Floats, Mask
 
 SEPARATED_LOSS = 0.01  # a summed loss that gives every point at least 99% for its own label
@@ -53,7 +54,7 @@ def _through(data: Design, points: Mask) -> Floats:
     """Columns that span the weights whose boundary goes through all these points."""
     upper = np.zeros((0, data.size))
     for span in spans(data.rows, data.size):
-        data.progress.tick()
+        checkpoint()
         upper = triangle([upper.T, data.signed[:, span][:, points[span]]], data.size)
     noise = data.noise(column_norms(upper))
     return np.array(list(rank_factor(upper, noise, data.basis.intercept).redundant.values())).T
@@ -64,7 +65,7 @@ def _margins(data: Design, weights: Floats) -> tuple[Floats, Floats]:
     sizes = np.abs(weights)
     doubt = np.empty(data.rows)
     for span in spans(data.rows, data.size):
-        data.progress.tick()
+        checkpoint()
         doubt[span] = 1e-12 * sizes @ np.abs(data.signed[:, span])
     return weights @ data.signed, doubt + sizes @ data.noise(np.ones(data.size))
 
@@ -75,7 +76,7 @@ def splitting_feature(data: Design, complete: bool) -> tuple[int, float, float] 
         return None
     classes = np.flatnonzero(data.y == 0), np.flatnonzero(data.y)
     for feature, column in enumerate(data.X.T):
-        data.progress.tick()
+        checkpoint()
         ranges = [(values.min(), values.max()) for values in (column[rows] for rows in classes)]
         (lowest, below), (above, highest) = sorted(ranges)
         if below < above or (not complete and below == above and lowest < highest):

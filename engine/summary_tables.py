@@ -2,11 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import inf
 
+from engine.equation import Polynomial
+from engine.numerals import spread_about_one
 from engine.settings import Model
 from engine.summary import Coefficient, Confusion, Summary
 
-Write = Callable[[float | None, int], str]  # a number, to so many significant digits
+Write = Callable[[float | None, float], str]  # a number, given its spread
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,9 +20,17 @@ class Statistic:
 
 
 def coefficient_columns(
-    summary: Summary, write: Write, digits: int, estimate_digits: int
+    summary: Summary, parameters: Polynomial, write: Write, write_estimate: Write
 ) -> list[Statistic]:
     """Each column has a cell for each term. What is withheld has no column."""
+    spreads = dict(zip(map(id, summary.table), parameters.spreads.tolist(), strict=True))
+
+    def interval(row: Coefficient) -> str:
+        if row.interval is None:
+            return write(None, inf)
+        low, high = row.interval
+        spread = min(spreads[id(row)], 10 * (high - low) or inf)
+        return f"{write(low, spread)} to {write(high, spread)}"
 
     def column(name: str, hint: str, cell: Callable[[Coefficient], str]) -> Statistic:
         return Statistic(name, hint, tuple(map(cell, summary.table)))
@@ -35,7 +46,7 @@ def coefficient_columns(
         column(
             "Coefficient",
             f"The change in the {outcome} when the term rises by 1 and the others stay put.",
-            lambda row: write(row.estimate, estimate_digits),
+            lambda row: write_estimate(row.estimate, spreads[id(row)]),
         ),
     ]
     if not summary.withheld:
@@ -43,31 +54,33 @@ def coefficient_columns(
             column(
                 "Std. error",
                 "How much the coefficient would typically vary from one sample to another.",
-                lambda row: write(row.standard_error, digits),
+                lambda row: write(row.standard_error, inf),
             ),
             column(
                 summary.statistic_name,
                 "The coefficient over its standard error: how many of them it lies from 0.",
-                lambda row: write(row.statistic, 4),
+                lambda row: write(row.statistic, inf),
             ),
             column(
                 "p",
                 "The chance of a coefficient at least this far from 0, were the true one 0.",
-                lambda row: f"<{write(1e-300, 1)}" if row.p_value == 0 else write(row.p_value, 3),
+                lambda row: (
+                    f"<{write(1e-300, inf)}" if row.p_value == 0 else write(row.p_value, inf)
+                ),
             ),
             column(
                 "95% interval",
                 "A range found in a way that covers the true coefficient in 95% of samples.",
-                lambda row: " to ".join(write(end, digits) for end in row.interval or [None]),
+                interval,
             ),
         ]
     if logistic:
         hint = "What a rise of 1 in the term multiplies the odds by (the intercept: the odds at 0)."
-        columns.append(column("Odds ratio", hint, lambda row: write(row.odds_ratio, digits)))
+        columns.append(column("Odds ratio", hint, lambda row: _near_one(write, row.odds_ratio)))
     return columns
 
 
-def measures(summary: Summary, write: Write, digits: int) -> list[Statistic]:
+def measures(summary: Summary, write: Write) -> list[Statistic]:
     """How good the fit is, with one cell each."""
     about = "its mean" if summary.centred else "zero"
     r_squared = summary.r_squared_name
@@ -106,7 +119,12 @@ def measures(summary: Summary, write: Write, digits: int) -> list[Statistic]:
                 summary.rmse,
             ),
         )
-    return [Statistic(name, hint, (write(value, digits),)) for name, hint, value in found]
+    return [Statistic(name, hint, (_near_one(write, value),)) for name, hint, value in found]
+
+
+def _near_one(write: Write, value: float | None) -> str:
+    """For a share or a ratio, where a bare 1 would say "perfect" or "no effect"."""
+    return write(value, spread_about_one(value))
 
 
 def confusion_columns(counts: Confusion, labels: tuple[str, str]) -> list[Statistic]:

@@ -1,10 +1,9 @@
 """Sums of products over the rows, which is where a large fit spends its time."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from engine.basis import spans
+from engine.progress import checkpoint
 from engine.types import Floats
 
 _FEW = 5  # up to this many long rows, plain dot products beat the matrix routine
@@ -38,13 +37,13 @@ class CrossProducts:
         return self._sum
 
 
-def shifted_gram(X: Floats, y: Floats, shifts: Floats, tick: Callable[[], None]) -> Floats:
+def shifted_gram(X: Floats, y: Floats, shifts: Floats) -> Floats:
     """AᵀA for A = [X − shifts, 1, y − last shift], reading X in the order that it is stored."""
     rows, features = X.shape
     if features == 1:
-        return _line_gram(X[:, 0], y, shifts, tick)
+        return _line_gram(X[:, 0], y, shifts)
     if features <= _FEW:
-        return _narrow_gram(X, y, shifts, tick)
+        return _narrow_gram(X, y, shifts)
     blocks = list(spans(rows, features + 2))
     length = blocks[0].stop
     by_rows = X.flags.c_contiguous
@@ -54,7 +53,7 @@ def shifted_gram(X: Floats, y: Floats, shifts: Floats, tick: Callable[[], None])
     last_two[0] = 1.0
     squares, edge, corner = CrossProducts(features), np.zeros((features, 2)), np.zeros(2)
     for span in blocks:
-        tick()
+        checkpoint()
         count = span.stop - span.start
         terms, rest = buffer[:, :count], last_two[:, :count]
         np.subtract(X[span].T, offset[:, :count], out=terms, order="F" if by_rows else "C")
@@ -68,7 +67,7 @@ def shifted_gram(X: Floats, y: Floats, shifts: Floats, tick: Callable[[], None])
     return gram
 
 
-def _line_gram(x: Floats, y: Floats, shifts: Floats, tick: Callable[[], None]) -> Floats:
+def _line_gram(x: Floats, y: Floats, shifts: Floats) -> Floats:
     """The five sums of a straight line. A column that needs no shift is read where it lies."""
     blocks = list(spans(len(x), 3))
     x_buffer, ones, y_buffer = _aligned(3, blocks[0].stop)
@@ -76,7 +75,7 @@ def _line_gram(x: Floats, y: Floats, shifts: Floats, tick: Callable[[], None]) -
     x_shift, y_shift = shifts.tolist()
     sums = []
     for span in blocks:
-        tick()
+        checkpoint()
         u, v = x[span], y[span]
         if (count := len(u)) < len(ones):
             x_buffer, ones, y_buffer = x_buffer[:count], ones[:count], y_buffer[:count]
@@ -90,7 +89,7 @@ def _line_gram(x: Floats, y: Floats, shifts: Floats, tick: Callable[[], None]) -
     return np.array([[uu, u1, uv], [u1, len(x), v1], [uv, v1, vv]])
 
 
-def _narrow_gram(X: Floats, y: Floats, shifts: Floats, tick: Callable[[], None]) -> Floats:
+def _narrow_gram(X: Floats, y: Floats, shifts: Floats) -> Floats:
     """With few features, the time goes on calls and on stores, so both are kept down."""
     rows, size = len(X), X.shape[1] + 2
     blocks = list(spans(rows, size))
@@ -100,7 +99,7 @@ def _narrow_gram(X: Floats, y: Floats, shifts: Floats, tick: Callable[[], None])
     *offsets, y_offset = shifts.tolist()
     columns = list(zip(X.T, offsets, strict=True))
     for span, products in zip(blocks, sums, strict=True):
-        tick()
+        checkpoint()
         block = buffer[:, : span.stop - span.start]
         for at, (column, offset) in enumerate(columns):
             np.subtract(column[span], offset, out=block[at])

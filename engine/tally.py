@@ -29,7 +29,7 @@ class Tally:
         return self.mean + self.penalty
 
     def mean_text(self) -> str:
-        penalty = f" + penalty {number(self.penalty, 3)}" if self.penalty else ""
+        penalty = f" + penalty {number(self.penalty)}" if self.penalty else ""
         return f"{self.name} {number(self.mean)}{penalty}"
 
     def total_text(self, notation: Notation) -> str:

@@ -11,6 +11,7 @@ from engine.objectives import LogLoss, SquaredError, SquaredSigmoid
 from engine.optimum import Optimum
 from engine.predictor import Predictor
 from engine.problem import Problem, quiet
+from engine.progress import checkpoint
 from engine.settings import Model, Objective, Settings, Solver
 from engine.types import Floats
 
@@ -62,7 +63,7 @@ class Task:
     @cached_property
     @quiet
     def standard(self) -> Frame:
-        self.data.progress.tick()
+        checkpoint()
         linear = self.data.model is Model.LINEAR
         return standard_frame(self.data, (SquaredError if linear else LogLoss).curvature)
 
@@ -88,7 +89,7 @@ class Task:
     @cached_property
     def _greatest_curvatures(self) -> Floats:
         root = self.problem.bound_root
-        self.data.progress.tick()
+        checkpoint()
         return _curvatures(root)
 
     @cached_property
@@ -108,15 +109,15 @@ class Task:
     def local_curvatures(self) -> Floats:
         if self.local_root is self.problem.bound_root:
             return self._greatest_curvatures
-        self.data.progress.tick()
+        checkpoint()
         return _curvatures(self.local_root)
 
     @cached_property
     def local_axes(self) -> tuple[Floats, Floats]:
         """The singular values of `local_root`, and the direction of each, one to a row."""
-        self.data.progress.tick()
+        checkpoint()
         _, lengths, axes = np.linalg.svd(self.local_root, full_matrices=False)
-        self.data.progress.tick()
+        checkpoint()
         return lengths, axes
 
     @property

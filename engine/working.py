@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.numerals import DIGITS
 from engine.predictor import Predictor
 from engine.problem import Problem, quiet
 from engine.result import Fit
@@ -12,7 +13,6 @@ from engine.settings import Model, Solver
 from engine.solvers.pacing import batch_rows
 from engine.types import Floats, Indices
 
-DIGITS = 4
 _MOST_DIGITS = 15
 
 

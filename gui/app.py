@@ -12,6 +12,7 @@ from engine.request import Request
 from gui import errors
 from gui.files.application import Application
 from gui.files.messages import reporting
+from gui.files.termination import Termination
 from gui.window import MainWindow
 
 
@@ -39,6 +40,7 @@ def run(request: Request) -> int:
         with reporting(window):  # started from the desktop, with no console to print on
             raise
     errors.install(window)
+    Termination(app)
     window.show()
     QTimer.singleShot(0, window, window.documents.offer_recovery)
     return app.exec()

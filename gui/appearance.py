@@ -115,7 +115,8 @@ class Appearance(QObject):
         session = self.window.session
         if not session.is_borrowed:
             session.apply(
-                session.board.with_display(shown=Display().shown, tab=None, maximised=None)
+                session.board.with_display(shown=Display().shown, tab=None, maximised=None),
+                "Reset the layout",
             )
         self.window.showNormal()
         self._usual_size()

@@ -153,9 +153,12 @@ def _data(session: Session) -> Iterator[Command]:
     def offered() -> bool:
         return session.board.offers("data")
 
+    def pick(key: str, title: str) -> None:
+        session.data_picked.emit(tasks.started_from(session.board, key), f"Load {title}")
+
     for menu, sources in (("Generate", SHAPES), ("Real data", EXAMPLES)):
         for key, source in sources.items():
-            load = _change(session, partial(tasks.started_from, key=key), f"Load {source.title}")
+            load = partial(pick, key, source.title)
             yield Command(f"data-{key}", source.title, f"Data/{menu}", load, enabled=offered)
     yield Command(
         "label",

@@ -3,14 +3,15 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QObject
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
+from gui.guard import guarded
 from gui.icons import icon
 from gui.state.session import Session
 from gui.theme import Theme
-from gui.widgets import literal, tooltip
+from gui.widgets import finish_typing, literal, text_field, tooltip
 
 MENUS = ("File", "Edit", "Data", "Play", "View", "Lessons", "Help")
 
@@ -35,6 +36,7 @@ class Command:
         return " or ".join(QKeySequence(key).toString(native) for key in self.keys)
 
 
+@guarded
 class Commands(QObject):
     def __init__(self, window: QMainWindow, session: Session) -> None:
         super().__init__(window)
@@ -45,6 +47,17 @@ class Commands(QObject):
         self._sections: dict[str, list[tuple[int, QAction]]] = {}
         for menu in self._menus.values():
             menu.aboutToShow.connect(self._retitle)
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """While the user types in a field, the Edit menu's keys edit the text, not the points."""
+        if event.type() != QEvent.Type.ShortcutOverride or not text_field(self._window):
+            return False
+        assert isinstance(event, QKeyEvent)
+        pressed = QKeySequence(event.keyCombination())
+        editing = (key for c in self.declared.values() if c.menu == "Edit" for key in c.keys)
+        event.setAccepted(pressed in map(QKeySequence, editing))
+        return event.isAccepted()
 
     def __getitem__(self, key: str) -> QAction:
         return self._actions[key]
@@ -94,6 +107,8 @@ class Commands(QObject):
         # A key may be pressed in mid-drag; only playback can go on beside one.
         if command.menu != "Play" and self._session.gesture is not None:
             self._session.end_gesture()
+        if "Esc" not in command.keys:
+            finish_typing(self._window)
         if command.enabled is None or command.enabled():
             command.run()
         self.sync()

@@ -1,7 +1,9 @@
 """One sentence for each technical term that the plots and the outcome use."""
 
 import re
+from functools import lru_cache
 
+from gui.state.board import Board
 from gui.widgets import tooltip
 
 # The pattern that finds a term, and what it means.
@@ -24,7 +26,7 @@ TERMS = {
     "slice": "A slice varies two parameters and holds the others still.",
     "condition": "The condition number is how much steeper the valley's walls are than its floor.",
     "optimum": "The optimum is the choice of parameters with the lowest loss.",
-    "∇L": "−∇L, minus the gradient, points the steepest way down.",
+    "∇L": "−∇L, minus the gradient, points the steepest way down. It is 0 at the optimum.",
     "quadratic": "The quadratic is the bowl that matches the loss's slope and curvature here.",
     "rejected|backtracking": "Backtracking halves a step until it lowers the loss.",
     "scaled": "A scaled feature has had its mean subtracted and its spread set to 1.",
@@ -54,7 +56,14 @@ _FINDERS = [
 MOST_TERMS = 6
 
 
-def explained(text: str) -> str:
-    """A tooltip for the terms in `text`; empty if it has none."""
+def explained(text: str, board: Board) -> str:
+    """A tooltip for the terms in `text`; empty if it has none. The user's words are not terms."""
+    text = _users_words(board.table.names, board.class_names, board.title).sub(" ", text)
     meanings = [meaning for finder, meaning in _FINDERS if finder.search(text)]
     return tooltip("\n".join(meanings[:MOST_TERMS]))
+
+
+@lru_cache(maxsize=1)
+def _users_words(names: tuple[str, ...], classes: tuple[str, str], title: str) -> re.Pattern[str]:
+    words = sorted(filter(None, (*names, *classes, title)), key=len, reverse=True)
+    return re.compile(rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, words))})(?![A-Za-z])")

@@ -6,9 +6,13 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction, QKeyEvent, QMouseEvent, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QAbstractItemDelegate,
+    QAbstractItemView,
+    QAbstractSpinBox,
     QBoxLayout,
     QComboBox,
     QLabel,
+    QLineEdit,
     QPushButton,
     QSlider,
     QStyle,
@@ -18,6 +22,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from gui.bidi import left_to_right
 from gui.guard import guarded
 from gui.theme import Theme
 
@@ -33,7 +38,7 @@ def describe(widget: QWidget, name: str, hint: str = "") -> None:
 
 def tooltip(text: str) -> str:
     """Rich text wraps; escaping keeps a user's column name from being read as markup."""
-    return "".join(f"<p>{html.escape(line)}</p>" for line in text.splitlines())
+    return "".join(f"<p>{html.escape(left_to_right(line))}</p>" for line in text.splitlines())
 
 
 def literal(text: str) -> str:
@@ -69,6 +74,25 @@ def tool_button(action: QAction, theme: Theme, role: str = "flat", size: int = 2
     control(widget, action.iconText())
     widget.setToolTip(action.toolTip())
     return widget
+
+
+def text_field(window: QWidget) -> QWidget | None:
+    """The field that the user is typing in, if there is one."""
+    focused = window.focusWidget()
+    return focused if isinstance(focused, QLineEdit | QAbstractSpinBox) else None
+
+
+def finish_typing(window: QWidget) -> None:
+    """Take what is being typed, as leaving the field would."""
+    field = text_field(window)
+    if not isinstance(field, QLineEdit):
+        return
+    table = (parent := field.parent()) and parent.parent()
+    if isinstance(table, QAbstractItemView):
+        table.commitData(field)
+        table.closeEditor(field, QAbstractItemDelegate.EndEditHint.NoHint)
+    else:
+        field.editingFinished.emit()
 
 
 def box(parent: QWidget | None, vertical: bool, spacing: int = 0, margin: int = 0) -> QBoxLayout:

@@ -20,6 +20,7 @@ from gui.state.board import Board
 from gui.state.session import Session
 from gui.style import dress
 from gui.theme import Theme
+from gui.widgets import finish_typing
 from gui.window_commands import window_commands
 from gui.workspace import Workspace
 
@@ -90,6 +91,7 @@ class MainWindow(QMainWindow):
         return super().focusNextPrevChild(forwards)
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        finish_typing(self)
         if all(may_close() for may_close in self.close_guards):
             self.appearance.remember_size()
             self.session.close()

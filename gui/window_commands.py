@@ -28,7 +28,7 @@ def window_commands(window: "MainWindow") -> Iterator[Command]:
         return feature.applies(session.board) and session.board.offers(feature.key)
 
     def switch(feature: type[Feature]) -> None:
-        session.apply(session.board.showing(feature.key, not is_on(feature)))
+        session.apply(session.board.showing(feature.key, not is_on(feature)), feature.title)
 
     for section, group in enumerate(Group):
         for feature in (each for each in SWITCHED if each.group is group):

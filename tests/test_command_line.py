@@ -90,7 +90,16 @@ def test_a_header_alone_is_no_data(fit, tmp_path):
 def test_linear_text(fit):
     _, text = fit(CASES / "missing_markers.csv")
     rows = [line.split() for line in text.splitlines()]
-    assert ["x", "1.961016949", "0.0285852", "68.6", "2.71e-07", "1.88165", "to", "2.04038"] in rows
+    assert [
+        "x",
+        "1.961016949",
+        "0.0285852",
+        "68.6025",
+        "2.70506e-07",
+        "1.88165",
+        "to",
+        "2.04038",
+    ] in rows
     assert ["R²", "0.999151"] in rows
     assert "Dropped 2 of 8 rows for a missing or unreadable value: rows 4 and 6." in text
     assert "uncentred" in fit(CASES / "r2_no_intercept.csv", "--no-intercept")[1]

@@ -19,13 +19,14 @@ from engine.errors import InputError
 from engine.factor import column_norms, rank_factor, triangle
 from engine.fitting import solve
 from engine.predictor import Predictor, positive
-from engine.progress import Progress
+from engine.progress import checkpoint, monitored
 from engine.settings import Model, Settings, Solver
 from engine.status import Status
 from engine.terms import MAX_DEGREE, MAX_TERMS, term_count
-from engine.types import Floats, Mask, Monitor
+from engine.types import Floats, Indices, Mask, Monitor
 
 _BLOCK = 10  # every run of this many rows gives its share to the test set
+_PERIOD = 2**23  # rows after which the split repeats, which is more than a table may hold
 _FIRST_STREAM = 20  # chosen so that the default split of the default curve shows overfitting
 _SOLVERS = {Model.LINEAR: Solver.CLOSED_FORM, Model.LOGISTIC: Solver.NEWTON}
 
@@ -55,7 +56,13 @@ def held_out(rows: int, share: float = 0.3, seed: int = 0) -> Mask:
     return _split(1 << math.ceil(rows / _BLOCK).bit_length(), share, seed)[:rows].copy()
 
 
-@lru_cache(maxsize=2)
+def held_out_ids(ids: Indices, share: float, seed: int) -> Mask:
+    """Which of these `Table.row_ids` are test points. A row keeps its side when others go."""
+    places = ids % _PERIOD
+    return held_out(int(places.max(initial=0)) + 1, share, seed)[places]
+
+
+@lru_cache(maxsize=8)
 def _split(blocks: int, share: float, seed: int) -> Mask:
     ranks = np.random.default_rng(_FIRST_STREAM + seed).random((blocks, _BLOCK)).argsort(axis=1)
     quotas = np.diff(np.floor(np.arange(blocks + 1) * (_BLOCK * share) + 0.5))
@@ -114,8 +121,9 @@ def errors_by_degree(
     )
     nested = settings.model is Model.LINEAR and not settings.ridge
     sweep = _nested_least_squares if nested else _each_degree
-    fits = sweep(rows[~test], target[~test], exact, Progress(monitor))
-    found = [_predictor_errors(fit, rows, target, test, threshold) for fit in fits]
+    with monitored(monitor):
+        fits = sweep(rows[~test], target[~test], exact)
+        found = [_predictor_errors(fit, rows, target, test, threshold) for fit in fits]
     if not found:
         raise InputError(
             "The training points are too few, or too alike, to fix even a fit of degree 1.",
@@ -128,29 +136,27 @@ def errors_by_degree(
     )
 
 
-def _each_degree(X: Floats, y: Floats, top: Settings, progress: Progress) -> Iterator[Predictor]:
+def _each_degree(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:
     for degree in range(1, top.degree + 1):
-        progress.reach((degree - 1) / top.degree)
+        checkpoint((degree - 1) / top.degree)
         settings = replace(top, degree=degree)
-        fit = solve(X, y, settings, monitor=lambda _: progress.tick())
+        fit = solve(X, y, settings)
         if fit.status in (Status.RANK_DEFICIENT, Status.ONE_CLASS):
             return
         yield fit.at(len(fit.steps))
 
 
-def _nested_least_squares(
-    X: Floats, y: Floats, top: Settings, progress: Progress
-) -> Iterator[Predictor]:
+def _nested_least_squares(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:
     """Each degree's terms begin the next one's, so one QR factorisation serves them all."""
-    data = Design(X, y, top, progress)
+    data = Design(X, y, top)
     basis = data.basis
     upper = triangle((block for _, block in data.blocks()), basis.terms + 2)
     terms = upper[:, : basis.size]
-    factor = rank_factor(terms, data.noise(column_norms(terms)), basis.intercept, progress.tick)
+    factor = rank_factor(terms, data.noise(column_norms(terms)), basis.intercept)
     # R⁻¹ is triangular, the intercept first, so running totals of R⁻¹Qᵀy are the smaller fits.
     fits = np.cumsum(factor.inverse * (upper[:, -1] @ (terms @ factor.inverse)), axis=1)
     for degree in range(1, top.degree + 1):
-        progress.reach((degree - 1) / top.degree)
+        checkpoint((degree - 1) / top.degree)
         lower = replace(basis, degree=degree)
         if lower.terms > min(factor.redundant, default=basis.terms):
             return

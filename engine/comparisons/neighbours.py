@@ -1,6 +1,7 @@
 """k-nearest-neighbour prediction."""
 
 import math
+import time
 from numbers import Integral
 from typing import Any
 
@@ -10,10 +11,12 @@ from numpy.typing import ArrayLike
 from engine.comparisons.points import checked_points
 from engine.errors import InputError
 from engine.inputs import feature_rows, require_finite
-from engine.progress import Progress
+from engine.progress import checkpoint, monitored
 from engine.settings import Model
 from engine.types import Floats, Indices, Monitor
 
+_TREE_ROWS = 300_000
+_BLOCK_SECONDS = 0.005
 _BLOCK_CELLS = 100_000  # neighbours held at once
 
 
@@ -40,14 +43,24 @@ def knn_predict(
     # One power of two for all features keeps the squared distances in range and the ties exact.
     _, power = np.frexp(max(np.abs(rows).max(), np.abs(queries).max(initial=0.0)))
     kept = _first_copies(rows, k)
-    tree = KDTree(np.ldexp(rows[kept], -power), balanced_tree=False, compact_nodes=False)
-    queries, target = np.ldexp(queries, -power), target[kept]
+    queries = np.ldexp(queries, -power)
     prediction = np.empty(len(queries))
-    block, progress = _BLOCK_CELLS // k + 1, Progress(monitor)
-    for start in range(0, len(queries), block):
-        progress.reach(start / len(queries))
-        span = slice(start, start + block)
-        prediction[span] = target[_nearest(tree, queries[span], k, k + 1)].mean(axis=1)
+    # A search takes from a microsecond to many milliseconds, so the clock sizes the blocks.
+    start, block = 0, 4
+    with monitored(monitor):
+        # Building a tree cannot be cancelled, so a very large table gets several.
+        trees = []
+        for part in np.array_split(kept, min(len(kept) // _TREE_ROWS + 1, len(kept) // k)):
+            checkpoint()
+            tree = KDTree(np.ldexp(rows[part], -power), balanced_tree=False, compact_nodes=False)
+            trees.append((tree, part))
+        while start < len(queries):
+            checkpoint(start / len(queries))
+            span, began = slice(start, start + block), time.perf_counter()
+            prediction[span] = target[_nearest_of_all(trees, queries[span], k)].mean(axis=1)
+            quick = time.perf_counter() - began < _BLOCK_SECONDS
+            start += block
+            block = min(2 * block, _BLOCK_CELLS // k + 1) if quick else block // 2 + 1
     return prediction
 
 
@@ -67,7 +80,17 @@ def _first_copies(rows: Floats, k: int) -> Indices:
     return np.delete(np.arange(len(rows)), order[k:][surplus])
 
 
-def _nearest(tree: Any, queries: Floats, k: int, reach: int) -> Indices:
+def _nearest_of_all(trees: list[tuple[Any, Indices]], queries: Floats, k: int) -> Indices:
+    """Each tree comes with the rows that it holds."""
+    answers = [(_nearest(tree, queries, k, k + 1), rows) for tree, rows in trees]
+    found = np.hstack([rows[places] for (places, _), rows in answers])
+    if len(trees) == 1:
+        return found
+    order = np.lexsort((found, np.hstack([distances for (_, distances), _ in answers])))
+    return np.take_along_axis(found, order[:, :k], axis=1)
+
+
+def _nearest(tree: Any, queries: Floats, k: int, reach: int) -> tuple[Indices, Floats]:
     """Look at `reach` points, and further wherever a tie for the last place runs past them."""
     distances, found = tree.query(queries, reach)
     nearest: Indices = found[:, :k].copy()
@@ -77,5 +100,5 @@ def _nearest(tree: Any, queries: Floats, k: int, reach: int) -> Indices:
     order = np.lexsort((found[settled], distances[settled]))
     nearest[settled] = np.take_along_axis(found[settled], order[:, :k], axis=1)
     if open_ended.any():
-        nearest[open_ended] = _nearest(tree, queries[open_ended], k, 2 * reach)
-    return nearest
+        nearest[open_ended] = _nearest(tree, queries[open_ended], k, 2 * reach)[0]
+    return nearest, distances[:, :k]

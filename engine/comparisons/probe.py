@@ -8,9 +8,10 @@ import numpy as np
 from engine.comparisons.scientific import Scientific
 from engine.inputs import out_of_range
 from engine.losses import log_loss
+from engine.numerals import number
 from engine.predictor import positive
 
-_NEARLY_SURE = math.log(999)  # the score at which three digits of the probability run out
+_NEARLY_SURE = math.log(9999)  # the score at which four digits of the probability run out
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,9 +25,8 @@ class Reading:
 def probe(score: float, threshold: float = 0.5) -> Reading:
     if not math.isfinite(score):
         raise out_of_range("The score")
-    size = str(Scientific.from_log(math.log(abs(score)))) if score else "0"
     return Reading(
-        "−" + size if score < 0 else size,
+        number(score),
         str(Scientific.from_log(score)),
         probability_text(score),
         int(positive(np.array(score), threshold)),
@@ -34,7 +34,7 @@ def probe(score: float, threshold: float = 0.5) -> Reading:
 
 
 def probability_text(score: float) -> str:
-    """σ(score), such as 0.731, 3.7×10⁻⁴⁴ or 1 − 3.7×10⁻⁴⁴."""
+    """σ(score), such as 0.7311, 3.72×10⁻⁴⁴ or 1 − 3.72×10⁻⁴⁴."""
     if score > _NEARLY_SURE:
         return f"1 − {probability_text(-score)}"
     return str(Scientific.from_log(-float(log_loss(score))))

@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
-from engine.numerals import superscript
+from engine.numerals import DIGITS, number, superscript
 
 _LARGEST_SURE_POWER = 10**12  # past this, a float's logarithm no longer fixes the mantissa
 
@@ -22,11 +22,11 @@ class Scientific:
         return cls(10 ** (fraction % 1.0), int(power + fraction // 1.0))
 
     def __str__(self) -> str:
-        """Such as 0.0451, 148 or 3.7×10⁻⁴⁴."""
-        if -3 <= self.power < 6:
-            return f"{round(self.mantissa * 10.0**self.power, max(0, 2 - self.power)):.7g}"
+        """Such as 0.04512, 148.4 or 3.72×10⁻⁴⁴."""
+        if abs(self.power) < 300:
+            return number(self.mantissa * 10.0**self.power)
         if abs(self.power) > _LARGEST_SURE_POWER:
             size = self.from_log(math.log(abs(self.power)))
             return f"10^({'−' if self.power < 0 else ''}{size})"
-        digits, _, carry = f"{self.mantissa:.1e}".partition("e")
-        return f"{digits}×10{superscript(self.power + int(carry))}"
+        digits, _, carry = f"{self.mantissa:.{DIGITS - 1}e}".partition("e")
+        return f"{number(float(digits))}×10{superscript(self.power + int(carry))}"

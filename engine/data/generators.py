@@ -167,7 +167,7 @@ def _plane(recipe: Recipe, draws: _Draws) -> _Columns:
 def _sigmoid(recipe: Recipe, draws: _Draws) -> _Columns:
     x = draws.across(-8, 9)
     classes = (draws.uniform[1] < _true_probability(recipe, x)).astype(np.float64)
-    return {"x": x, "y": classes, "class": classes}
+    return {"x": x, "y": np.full(len(x), np.nan), "class": classes}
 
 
 def _two_clouds(draws: _Draws, centre: tuple[float, float], offsets: Floats) -> _Columns:

@@ -1,30 +1,32 @@
-"""A frozen table of numbers. An edited table shares its unchanged columns with the old one."""
+"""A frozen table. An edited table shares its unchanged columns with the old one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.types import Floats, Indices
+from engine.types import Floats, Indices, Span
 
 
 class Kind(StrEnum):
     NUMBER = "number"
     DATE = "date"  # days since 1970-01-01
     CLASS = "class"  # 0 or 1, named by the column's labels
+    TEXT = "text"  # positions among the column's labels; kept, but never fitted
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Column:
     """One named column of float64. NaN is an empty cell."""
 
     name: str
     values: Floats
     kind: Kind = Kind.NUMBER
-    labels: tuple[str, str] = ("0", "1")
+    labels: tuple[str, ...] = ("0", "1")
 
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
@@ -33,8 +35,44 @@ class Column:
     def has_values(self) -> bool:
         return not np.isnan(self.values).all()
 
+    @cached_property
+    def extent(self) -> Span:
+        """The least and the greatest value; zeros if there is none."""
+        low = float(np.fmin.reduce(self.values, initial=np.inf))
+        high = float(np.fmax.reduce(self.values, initial=-np.inf))
+        return (low, high) if low <= high else (0.0, 0.0)
+
+    @property
+    def spread(self) -> float:
+        return self.extent[1] - self.extent[0]
+
+    @property
+    def classes(self) -> tuple[str, str]:
+        """The names of classes 0 and 1."""
+        return self.labels[0], self.labels[1]
+
+    @property
+    def meaning(self) -> str:
+        """What the numbers stand for: the name or, for named classes, which of them is 1."""
+        named = self.kind is Kind.CLASS and self.labels != ("0", "1")
+        return f"[{self.name} = {self.labels[1]}]" if named else self.name
+
     def holding(self, values: ArrayLike) -> Self:
         return replace(self, values=np.asarray(values, dtype=np.float64))
+
+    def without_unused_labels(self) -> Self:
+        """Forget the texts of cells that were deleted or overwritten."""
+        if self.kind is not Kind.TEXT:
+            return self
+        filled = ~np.isnan(self.values)
+        codes = self.values[filled].astype(np.intp)
+        used = np.bincount(codes, minlength=len(self.labels)) > 0
+        if used.all():
+            return self
+        values = self.values.copy()
+        values[filled] = (np.cumsum(used) - 1)[codes]
+        labels = tuple(self.labels[at] for at in np.flatnonzero(used).tolist())
+        return replace(self, values=values, labels=labels)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -51,6 +89,8 @@ class Table:
     """Columns of one length, with distinct names."""
 
     columns: tuple[Column, ...]
+    # An ascending number for each row, which it keeps when others go. None stands for 0, 1, 2, …
+    ids: Indices | None = None
 
     def __len__(self) -> int:
         return len(self.columns[0].values)
@@ -65,6 +105,15 @@ class Table:
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 
+    @property
+    def numeric(self) -> tuple[Column, ...]:
+        """The columns that can be fitted."""
+        return tuple(column for column in self.columns if column.kind is not Kind.TEXT)
+
+    @property
+    def row_ids(self) -> Indices:
+        return np.arange(len(self)) if self.ids is None else self.ids
+
     def sample(self, features: Sequence[str], target: str) -> Sample:
         """Drop the rows that have an empty cell in one of these columns."""
         used = np.stack([self[name].values for name in (*features, target)])
@@ -73,13 +122,15 @@ class Table:
             used = used.compress(complete, axis=1)
         return Sample(used[:-1].T, used[-1], np.flatnonzero(complete))
 
-    def with_column(self, column: Column) -> "Table":
+    def with_column(self, column: Column) -> Self:
         """Replace the column of that name, or add it."""
-        if column.name not in self.names:
-            return Table((*self.columns, column))
-        return Table(tuple(column if old.name == column.name else old for old in self.columns))
+        columns = [column if old.name == column.name else old for old in self.columns]
+        return replace(self, columns=(*columns, *[column] * (column.name not in self.names)))
 
-    def with_cells(self, rows: ArrayLike, cells: Mapping[str, ArrayLike]) -> "Table":
+    def without_columns(self, names: Collection[str]) -> Self:
+        return replace(self, columns=tuple(c for c in self.columns if c.name not in names))
+
+    def with_cells(self, rows: ArrayLike, cells: Mapping[str, ArrayLike]) -> Self:
         table = self
         for name, new in cells.items():
             values = self[name].values.copy()
@@ -89,18 +140,22 @@ class Table:
 
     def with_new_rows(self, count: int, cells: Mapping[str, ArrayLike]) -> "Table":
         """Append rows; a column that `cells` leaves out gets empty cells."""
-        return Table(
-            tuple(
-                column.holding(
-                    np.append(column.values, np.full(count, cells.get(column.name, np.nan)))
-                )
-                for column in self.columns
-            )
+        columns = tuple(
+            column.holding(np.append(column.values, np.full(count, cells.get(column.name, np.nan))))
+            for column in self.columns
         )
+        if self.ids is None:
+            return Table(columns)
+        return Table(columns, np.append(self.ids, self.ids[-1] + 1 + np.arange(count)))
 
     def without_rows(self, rows: ArrayLike) -> "Table":
         gone = np.asarray(rows, dtype=np.intp)
-        return Table(tuple(c.holding(np.delete(c.values, gone)) for c in self.columns))
+        columns = tuple(c.holding(np.delete(c.values, gone)) for c in self.columns)
+        return Table.numbered(columns, np.delete(self.row_ids, gone))
+
+    @staticmethod
+    def numbered(columns: tuple[Column, ...], ids: Indices) -> "Table":
+        return Table(columns, ids if len(ids) and ids[-1] != len(ids) - 1 else None)
 
 
 @dataclass(frozen=True, eq=False, slots=True)

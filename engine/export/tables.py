@@ -49,7 +49,7 @@ def point_columns(
 
     if points.margin is None:
         kind = Kind.DATE if y.kind is Kind.DATE else Kind.NUMBER
-        columns.append(column(f"predicted {target}", points.prediction, kind))
+        columns.append(column(f"predicted {y.meaning}", points.prediction, kind))
         against_target = {"residual": points.residual, "squared error": points.loss}
     else:
         classes = positive(points.score, threshold).astype(float)
@@ -101,9 +101,8 @@ def _lines(rows: Sequence[Sequence[object]]) -> str:
 def _cells(column: Column, rows: slice) -> list[object]:
     values = column.values[rows]
     cells, filled = values.astype(object), np.isfinite(values)
-    if column.kind is Kind.CLASS:
-        labels = np.array([inert(label) for label in column.labels], dtype=object)
-        cells[filled] = labels[values[filled].astype(int)]
+    if column.kind in (Kind.CLASS, Kind.TEXT):
+        cells[filled] = [inert(column.labels[at]) for at in values[filled].astype(int).tolist()]
     elif column.kind is Kind.DATE:
         cells[filled] = [date_text(days) for days in values[filled].tolist()]
     else:

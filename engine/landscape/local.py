@@ -31,16 +31,18 @@ def effort(ground: Ground) -> int:
 
 
 @quiet
-def downhill(ground: Ground, predictor: Predictor) -> tuple[float, float] | None:
-    """−∇L on the axes, or None where it is too small to have a direction."""
-    problem = ground.problem
-    theta = problem.coordinates(predictor)
-    slopes = -problem.gradient(theta)[list(ground.axes)]
-    away = np.abs(theta - ground.centre).max()
-    arrived = ground.fit.optimum is not None and away <= 1e-4 * np.abs(ground.centre).max()
-    if arrived or not (np.isfinite(slopes).all() and slopes.any()):
-        return None
-    return float(slopes[0]), 0.0 if ground.is_curve else float(slopes[1])
+def downhill(ground: Ground, predictor: Predictor) -> Floats:
+    """−∇L along the horizontal and the vertical axis."""
+    slopes = -ground.problem.gradient(ground.problem.coordinates(predictor))[list(ground.axes)]
+    return np.append(slopes, 0.0)[:2]
+
+
+@quiet
+def corner_slopes(ground: Ground, view: tuple[Span, Span]) -> Floats:
+    """The size of ∇L along each axis, at whichever corner of the view it is greatest."""
+    corners = ground.thetas(np.repeat(view[0], 2), np.tile(view[1], 2))
+    slopes = [downhill(ground, ground.problem.predictor(theta)) for theta in corners]
+    return np.asarray(np.abs(slopes).max(axis=0))
 
 
 @quiet

@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.inputs import out_of_range
 from engine.problem import Problem
+from engine.progress import checkpoint
 from engine.settings import Solver
 from engine.steps import Search
 from engine.task import Task
@@ -88,7 +89,7 @@ def run(method: Method, share: float = 1.0) -> Run:
         losses.append(reviewed)
         if ending or taken == limit:
             break
-        task.data.progress.reach(share * taken / max(min(method.expected_steps, limit), taken + 1))
+        checkpoint(share * taken / max(min(method.expected_steps, limit), taken + 1))
         batch = []
         for _ in range(min(method.batch, 32 + taken, limit - taken)):
             heading = direction(theta)

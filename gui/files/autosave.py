@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import asdict
@@ -16,7 +17,6 @@ from gui.files.atomic import replacing
 from gui.files.board_format import write_board
 from gui.files.work import Origin, same_work
 from gui.state.board import Board
-from gui.state.session import Session
 
 INTERVAL_MS = 1_500
 
@@ -80,9 +80,12 @@ class Autosave(QObject):
 
     failed = Signal(str)
 
-    def __init__(self, session: Session, home: Path, parent: QObject) -> None:
+    def __init__(
+        self, work: Callable[[], tuple[Board, int | None]], home: Path, parent: QObject
+    ) -> None:
+        """`work` gives the board to keep, and its playhead."""
         super().__init__(parent)
-        self._session, self._home = session, home
+        self._work, self._home, self._is_unsaved = work, home, False
         self._slot: Slot | None = None
         self._origin: Origin | None = None
         self._written: Board | None = None
@@ -93,13 +96,14 @@ class Autosave(QObject):
         self.timer.timeout.connect(self._tick)
 
     def keep(self, origin: Origin | None) -> None:
-        """The user's own board holds unsaved work."""
-        self._origin = origin
+        """The board holds unsaved work."""
+        self._origin, self._is_unsaved = origin, True
         if not self.timer.isActive() and self._is_behind():
             self.timer.start()
 
     def drop(self) -> None:
         """There is nothing left to lose."""
+        self._is_unsaved = False
         self.timer.stop()
         if self._slot:
             self._writer.submit(self._slot.remove)
@@ -111,11 +115,13 @@ class Autosave(QObject):
         self._slot = slot
 
     def finish(self) -> None:
-        """Wait until the disk has caught up."""
+        """Write any unsaved work now, and wait until the disk has caught up."""
+        if self._is_unsaved and self._is_behind():
+            self._write()
         self._writer.submit(lambda: None).result()
 
     def _is_behind(self) -> bool:
-        return self._written is None or not same_work(self._session.own[0], self._written)
+        return self._written is None or not same_work(self._work()[0], self._written)
 
     def _tick(self) -> None:
         if self._job is None or self._job.done():
@@ -124,10 +130,13 @@ class Autosave(QObject):
                 self._look_at(job)
             if not self._is_behind():
                 return
-            self._slot = self._slot or Slot(self._home / "autosave" / os.urandom(8).hex())
-            self._written, step = self._session.own
-            self._job = self._writer.submit(self._slot.write, self._written, step, self._origin)
+            self._write()
         self.timer.start()
+
+    def _write(self) -> None:
+        self._slot = self._slot or Slot(self._home / "autosave" / os.urandom(8).hex())
+        self._written, step = self._work()
+        self._job = self._writer.submit(self._slot.write, self._written, step, self._origin)
 
     def _look_at(self, job: Future[None]) -> None:
         try:

@@ -16,6 +16,7 @@ from engine.settings import Settings
 from gui.state.board import Board
 
 MAX_TEXT = 10_000
+ADDED_COLUMNS = 3  # to a file's: a class, a height, and the classes of "one against the rest"
 MAX_NEIGHBOURS = 10_000
 # The solver refuses far fewer, in the window's own words; past this they cannot even be listed.
 MAX_PARAMETERS = 200_000
@@ -43,7 +44,9 @@ def check_board(board: Board) -> None:
 def _check_table(table: Table) -> None:
     key = "table.columns"
     require(len(table.columns) >= 2, key, "must hold at least two columns")
-    check_shape(len(table), len(table.columns) - 2)  # the window adds a class and a height
+    check_shape(len(table), len(table.columns) - ADDED_COLUMNS)
+    has_ids = table.ids is None or 0 < len(table.ids) == len(table)
+    require(has_ids, "table.ids", "must hold one number for each row")
     require(all(table.names), key, "has a column with no name")
     require(len(set(table.names)) == len(table.names), key, "has two columns with one name")
     for index, column in enumerate(table.columns):
@@ -53,14 +56,21 @@ def _check_table(table: Table) -> None:
         if column.kind is Kind.CLASS:
             classes = (values == 0) | (values == 1) | np.isnan(values)
             require(classes.all(), key, "may hold only 0, 1 and empty cells")
+        if column.kind is Kind.TEXT:
+            known = (values >= 0) & (values < len(column.labels)) & (values == np.floor(values))
+            require((known | np.isnan(values)).all(), key, "must be positions among the labels")
 
 
 def _check_roles(board: Board) -> None:
     roles, table = board.roles, board.table
-    known = {*table.names, None}
+    known = {*(column.name for column in table.numeric), None}
     named = [("features", name) for name in roles.features]
     for role, name in (*named, ("target", roles.target), ("up", roles.up), ("label", roles.label)):
-        require(name in known, f"roles.{role}", f"names “{name}”, which is not a column")
+        require(
+            name in known,
+            f"roles.{role}",
+            f"names “{name}”, which is not a column that can be fitted",
+        )
     used = (*roles.features, roles.target)
     require(len(set(used)) == len(used), "roles.features", "repeats a column, or holds the target")
     require(roles.across in roles.features, "roles.across", "must be one of the features")

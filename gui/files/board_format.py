@@ -3,7 +3,7 @@
 import base64
 import json
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -16,7 +16,7 @@ from engine.data.reading.progress import unwatched
 from engine.data.reading.read import reading
 from engine.data.table import Column, Kind, Table
 from engine.errors import InputError
-from engine.types import Floats, Monitor
+from engine.types import Floats, Indices, Monitor
 from gui.files.atomic import replacing
 from gui.files.board_checks import (
     MAX_TEXT,
@@ -25,9 +25,9 @@ from gui.files.board_checks import (
     naming,
     require,
 )
-from gui.state.board import Board
+from gui.state.board import CANVAS_COLUMNS, Board
 
-VERSION = 1
+VERSION = 2
 LISTED_ROWS = 1_000  # longer columns are packed
 _PACKED = np.dtype("<f8")
 _PART = 3 * 4096  # a multiple of 3, so that base64 pads only the last
@@ -38,11 +38,12 @@ class _Column(msgspec.Struct, forbid_unknown_fields=True):
     name: str
     values: list[float | Literal[""] | None] | bytes
     kind: Kind = Kind.NUMBER
-    labels: tuple[str, str] = ("0", "1")
+    labels: tuple[str, ...] = ("0", "1")
 
 
 class _Table(msgspec.Struct, forbid_unknown_fields=True):
     columns: list[_Column]
+    ids: list[float] | bytes | None = None
 
 
 class _Tabled(msgspec.Struct):
@@ -50,7 +51,7 @@ class _Tabled(msgspec.Struct):
 
 
 class _File(msgspec.Struct, forbid_unknown_fields=True):
-    fitboard: Literal[1]
+    fitboard: Literal[1, 2]
     board: dict[str, Any]
     step: int | None = None
 
@@ -61,12 +62,23 @@ def _packed(values: Floats) -> str:
 
 def board_to_dict(board: Board, pack: Callable[[Floats], object] = _packed) -> dict[str, Any]:
     """Values that JSON and TOML can both hold: whatever is None is left out."""
-    data: dict[str, Any] = _plain(board, pack)
-    data["table"] = data.pop("table")  # last, where it is out of a reader's way
-    return data
+    data: dict[str, Any] = _plain(replace(board, table=Table(())), pack)
+    del data["table"]  # it goes last, where it is out of a reader's way
+    columns = [column.without_unused_labels() for column in board.table.columns]
+    stored = [
+        {
+            "name": c.name,
+            "values": _plain(c.values, pack),
+            "kind": c.kind.value,
+            "labels": [*c.labels],
+        }
+        for c in columns
+    ]
+    ids = {} if board.table.ids is None else {"ids": _plain(board.table.ids, pack)}
+    return {**data, "table": {"columns": stored, **ids}}
 
 
-def board_from_dict(data: Mapping[str, Any]) -> Board:
+def board_from_dict(data: Mapping[str, Any], version: int = VERSION) -> Board:
     """Keys that are left out take their defaults. Raises InputError, naming the key at fault."""
     stored = _converted(data, _Tabled).table
     rest = {key: value for key, value in data.items() if key != "table"}
@@ -76,9 +88,18 @@ def board_from_dict(data: Mapping[str, Any]) -> Board:
     _check_values(rest, board, "")
     if stored is not None:
         columns = (_column(c, f"table.columns[{i}]") for i, c in enumerate(stored.columns))
-        board = replace(board, table=Table(tuple(columns)))
+        ids = None if stored.ids is None else _ids(stored.ids)
+        board = replace(board, table=Table(tuple(columns), ids), drawn=rest.get("drawn", False))
+    if version == 1:
+        board = _from_version_1(board)
     check_board(board)
     return board
+
+
+def _from_version_1(board: Board) -> Board:
+    """Version 1 did not say whether the columns are the canvas's. A file's rows had a title."""
+    made_here = board.recipe is not None or not board.title
+    return replace(board, drawn=made_here and board.table.names in CANVAS_COLUMNS)
 
 
 def write_board(path: Path, board: Board, step: int | None, monitor: Monitor = unwatched) -> None:
@@ -115,13 +136,13 @@ def read_board(path: Path) -> tuple[Board, int | None]:
     if version > VERSION:
         raise InputError(
             f"{path.name} was saved by a newer Fitboard, in version {version} of the format. "
-            f"This one reads version {VERSION}.",
+            f"This one reads up to version {VERSION}.",
             "Update Fitboard to open it.",
         )
     with naming(path.name):
         file = _converted(content, _File)
         require(0 <= (file.step or 0) < 2**31, "step", "must be the number of a step")
-        return board_from_dict(file.board), file.step
+        return board_from_dict(file.board, file.fitboard), file.step
 
 
 def _plain(value: Any, pack: Callable[[Floats], object]) -> Any:
@@ -150,14 +171,26 @@ def _converted(data: object, kind: type[_Record]) -> _Record:
 
 
 def _column(stored: _Column, key: str) -> Column:
-    _check_values([stored.name, *stored.labels], None, key)
-    if isinstance(stored.values, bytes):
-        require(len(stored.values) % 8 == 0, f"{key}.values", "is cut short")
-        values = np.frombuffer(stored.values, _PACKED).astype(np.float64)
-        values[np.isnan(values)] = np.nan  # a signalling NaN would make every sum complain
-    else:
-        values = np.array([None if cell == "" else cell for cell in stored.values], np.float64)
-    return Column(stored.name, values, stored.kind, stored.labels)
+    is_text = stored.kind is Kind.TEXT
+    _check_values([stored.name, *(() if is_text else stored.labels)], None, key)
+    require(is_text or len(stored.labels) == 2, f"{key}.labels", "must be two names")
+    return Column(stored.name, _numbers(stored.values, f"{key}.values"), stored.kind, stored.labels)
+
+
+def _ids(stored: list[float] | bytes) -> Indices:
+    ids = _numbers(stored, "table.ids")
+    whole = ((ids >= 0) & (ids < 2**53) & (ids == np.floor(ids))).all()
+    require(whole and (np.diff(ids) > 0).all(), "table.ids", "must be rising whole numbers, from 0")
+    return ids.astype(np.intp)
+
+
+def _numbers(stored: Sequence[float | str | None] | bytes, key: str) -> Floats:
+    if not isinstance(stored, bytes):
+        return np.array([None if cell == "" else cell for cell in stored], np.float64)
+    require(len(stored) % 8 == 0, key, "is cut short")
+    values = np.frombuffer(stored, _PACKED).astype(np.float64)
+    values[np.isnan(values)] = np.nan  # a signalling NaN would make every sum complain
+    return values
 
 
 def _check_values(given: object, parsed: object, key: str) -> None:

@@ -7,8 +7,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import QByteArray
 
+from engine.data.reading.cells import Cell
 from engine.data.reading.dates import read_dates
 from engine.data.reading.labels import find_label
 from engine.data.reading.limits import check_shape
@@ -31,11 +33,15 @@ def cell_text(board: Board, column: Column, value: float) -> str:
         return ""
     if column.kind is Kind.CLASS:
         return board.names_in(column)[int(value)]
+    if column.kind is Kind.TEXT:
+        return column.labels[int(value)]
     return date_text(value) if column.kind is Kind.DATE else spell(value)
 
 
-def typed_cell(board: Board, column: Column, text: str) -> float:
+def typed_cell(board: Board, column: Column, text: str) -> Cell:
     """NaN for a cell that is left empty. Raises InputError."""
+    if column.kind is Kind.TEXT:
+        return text.strip() or math.nan
     if column.kind is Kind.CLASS:
         return _typed_class(board.names_in(column), text)
     if is_missing(text):
@@ -69,7 +75,7 @@ def _typed_date(text: str) -> float:
 
 def _for_a_sheet(board: Board, column: Column, value: float) -> str:
     text = cell_text(board, column, value)
-    return inert(text) if column.kind is Kind.CLASS else text
+    return inert(text) if column.kind in (Kind.CLASS, Kind.TEXT) else text
 
 
 def copied(board: Board, rows: Sequence[int], monitor: Monitor) -> QByteArray:
@@ -121,16 +127,23 @@ def pasted(board: Board, row: int, first: int, text: str, monitor: Monitor) -> B
     return written(board, row, cells) if cells else board
 
 
-def written(board: Board, row: int, cells: dict[str, tuple[float, ...]]) -> Board:
+def written(board: Board, row: int, cells: dict[str, tuple[Cell, ...]]) -> Board:
     """Set cells down from `row`. The axes move only if a new value would be out of sight."""
     end = row + max(map(len, cells.values()))
     table = board.table
     if end > len(table):
         table = table.with_new_rows(end - len(table), {})
-    board = replace(board, table=table.with_cells(np.arange(row, end), cells))
+    values: dict[str, ArrayLike] = {}
+    for name, typed in cells.items():
+        column = table[name]
+        texts = [cell for cell in typed if isinstance(cell, str)]
+        table = table.with_column(replace(column, labels=(*column.labels, *texts)))
+        codes = iter(range(len(column.labels), len(table[name].labels)))
+        values[name] = [next(codes) if isinstance(cell, str) else cell for cell in typed]
+    board = replace(board, table=table.with_cells(np.arange(row, end), values))
     axes = zip((board.roles.across, board.roles.vertical), board.view, strict=True)
     for name, (low, high) in axes:
-        values = np.array(cells.get(name, ()))
-        if ((values < low) | (values > high)).any():
+        new = np.array(values.get(name, ()))
+        if ((new < low) | (new > high)).any():
             return tasks.fitted_to_data(board)
     return board

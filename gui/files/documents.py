@@ -4,9 +4,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 
-from engine.data.reading import Ambiguous, read_file
+from engine.data.reading import Ambiguous, Choice, read_file
 from engine.errors import Cancelled, InputError
 from engine.numerals import count
 from engine.request import Request, is_board, is_lesson
@@ -14,31 +14,36 @@ from gui.files import pickers
 from gui.files.autosave import Autosave, Slot, abandoned
 from gui.files.board_format import read_board, write_board
 from gui.files.file_commands import FileCommands
-from gui.files.messages import Notice, ask, reporting
+from gui.files.messages import CANCEL, Notice, ask, reporting, wants_to_save
 from gui.files.opening import board_for, table_board
 from gui.files.recent import Recent
 from gui.files.waiting import wait_for
-from gui.files.work import Origin, is_work, same_work
+from gui.files.work import Origin, has_own_points, is_work, same_work
 from gui.state.board import Board
+from gui.state.narration import dropped_text
+from gui.widgets import finish_typing
 
 if TYPE_CHECKING:
     from gui.window import MainWindow
 
-SAVE, DISCARD, CANCEL = "Save", "Don’t save", "Cancel"
 _further_windows: set["MainWindow"] = set()  # nothing else would keep them alive
 
 
 class Documents(QObject):
+    copy_saved = Signal()  # of a lesson's board
+
     def __init__(self, window: "MainWindow") -> None:
         super().__init__(window)
         self.window, self.session = window, window.session
         self.origin: Origin | None = None
         self.recent, self.notice = Recent(window.home), Notice(window)
-        self.autosave = Autosave(self.session, window.home, self)
+        self.autosave = Autosave(lambda: self.session.own, window.home, self)
+        self.sources: set[Path] = set()  # the files that were opened, which no export may replace
         self._kept: Board | None = self.session.board  # as opened or saved; None if recovered
         self.file_commands = FileCommands(self)
         self.autosave.failed.connect(self.notice.say)
         self.session.board_changed.connect(self._follow)
+        self.session.data_picked.connect(self.load)
         window.close_guards.append(self._may_close)
         self._follow()
 
@@ -68,14 +73,15 @@ class Documents(QObject):
                 self.window, f"Reading {path.name}…", lambda m: read_file(path, request.reading, m)
             )
             try:
-                board, notes = table_board(request, sheet)
+                board, choice = table_board(request, sheet)
             except Ambiguous:
                 self.window.show()
                 with reporting(self.window):
                     self._open(path, request)
                 return
-            self._show(board, notes=notes)
-            self.recent.add(path)
+            self._show(board)
+            self.tell_left_out(path.name, choice)
+            self._remember(path)
 
     def open(self, path: Path) -> None:
         """Open a board, a table or a lesson. A failure is reported, and changes nothing."""
@@ -86,6 +92,31 @@ class Documents(QObject):
         with reporting(self.window):
             self._settle()
             self._show(Board())
+
+    def load(self, board: Board, label: str) -> bool:
+        """Take up an example or pasted cells, which are another document. False if cancelled.
+
+        Where no points and no file are at stake, it is an edit that can be undone.
+        """
+        finish_typing(self.window)
+        session, kept = self.session, self._kept
+        at_stake = self.origin or kept is None or has_own_points(session.board, kept)
+        if session.is_borrowed or not at_stake:
+            self.notice.say("")
+            session.apply(board, label)
+            return True
+        with reporting(self.window):
+            self._settle()
+            self._show(board)
+            self._kept = Board()  # pasted cells are in no file
+            self._follow()
+            return True
+        return False
+
+    def tell_left_out(self, name: str, choice: Choice) -> None:
+        """What the reader left out is the file's. The dropped rows follow the board's edits."""
+        notes = " ".join(choice.file_notes)
+        self.notice.say(notes and f"In {name}: {notes}", lambda: dropped_text(self.session.board))
 
     def new_window(self) -> "MainWindow":
         window = type(self.window)(self.window.home, restore=True)
@@ -102,9 +133,13 @@ class Documents(QObject):
             if not self.session.is_borrowed:
                 self._save_own(choose_name)
                 return
-            board = self.session.board.with_display(controls=None)
-            path = pickers.board_name(self.window, self.folder, board.title or "Untitled")
-            self._write(path, board, self.session.playback.bookmark)
+            self.save_copy(self.session.board, self.session.playback.bookmark)
+            self.copy_saved.emit()
+
+    def save_copy(self, board: Board, step: int | None) -> None:
+        """Of a lesson's board. Raises InputError or Cancelled."""
+        path = pickers.board_name(self.window, self.folder, board.title or "Untitled")
+        self._write(path, board.with_display(controls=None), step)
 
     @property
     def folder(self) -> Path:
@@ -157,9 +192,14 @@ class Documents(QObject):
         else:
             from gui.files.import_dialog import preview_file
 
-            board, notes = preview_file(self.window, request, path)
+            board, choice = preview_file(self.window, request, path)
             self._settle()
-            self._show(board, notes=notes)
+            self._show(board)
+            self.tell_left_out(path.name, choice)
+        self._remember(path)
+
+    def _remember(self, path: Path) -> None:
+        self.sources.add(path.absolute())
         self.recent.add(path)
 
     def _show(
@@ -167,28 +207,25 @@ class Documents(QObject):
         board: Board,
         step: int | None = None,
         origin: Origin | None = None,
-        notes: tuple[str, ...] = (),
     ) -> None:
         self.origin, self._kept = origin, board
-        self.notice.say(" ".join(notes))
+        self.notice.say("")
         self.session.open(board, step)
 
     def _settle(self) -> None:
         """Before the user's board goes: raises unless it is saved, or given up."""
+        finish_typing(self.window)
         if self.is_modified:
             whose = "your own board, " if self.session.is_borrowed else ""
-            what = f"Save the changes to {whose}“{self.name}”?"
-            answer = ask(self.window, what, [SAVE, DISCARD, CANCEL])
-            if answer == CANCEL:
-                raise Cancelled
-            if answer == SAVE:
+            if wants_to_save(self.window, f"the changes to {whose}“{self.name}”"):
                 self._save_own(choose_name=False)
 
     def _may_close(self) -> bool:
         with reporting(self.window):
             self._settle()
-            self.autosave.drop()
-            self.autosave.finish()
+            for autosave in self.window.findChildren(Autosave):
+                autosave.drop()
+                autosave.finish()
             return True
         return False
 
@@ -211,9 +248,10 @@ class Documents(QObject):
 
     def _write(self, path: Path, board: Board, step: int | None) -> None:
         wait_for(self.window, f"Saving {path.name}…", lambda m: write_board(path, board, step, m))
-        self.recent.add(path)
+        self._remember(path)
 
     def _follow(self) -> None:
+        self.notice.refresh()
         modified = self.is_modified
         # Qt reads [*] as the place for the modified mark, and [*][*] as those three characters.
         self.window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – Fitboard")

@@ -14,6 +14,7 @@ from gui.files import cells, pickers
 from gui.files.messages import reporting
 from gui.files.waiting import wait_for
 from gui.guard import guarded
+from gui.panels.column_ticks import can_delete_columns, delete_columns
 from gui.widgets import literal
 
 if TYPE_CHECKING:
@@ -68,6 +69,15 @@ class FileCommands(QObject):
                     section=1,
                     enabled=lambda: self.session.board.offers("data"),
                 ),
+                Command(
+                    "delete-columns",
+                    "Delete columns…",
+                    "Data",
+                    lambda: delete_columns(self.window, self.session),
+                    hint="Remove columns that the fit does not use from this board",
+                    section=2,
+                    enabled=lambda: can_delete_columns(self.session.board),
+                ),
             )
         )
         self.window.setAcceptDrops(True)
@@ -85,10 +95,11 @@ class FileCommands(QObject):
     def _open_all(self, paths: list[Path]) -> None:
         self.documents.open(paths[0])
         if len(paths) > 1:
-            self.documents.notice.say(
-                f"A window holds one file, so only {paths[0].name} was read. "
-                + self.documents.notice.words.text()
+            notice = self.documents.notice
+            notice.fixed = (
+                f"A window holds one file, so only {paths[0].name} was read. {notice.fixed}"
             )
+            notice.refresh()
 
     def _pick(self) -> None:
         with reporting(self.window):
@@ -128,10 +139,10 @@ class FileCommands(QObject):
                 raise InputError(
                     "There are no cells to paste.", "Copy some from a spreadsheet first."
                 )
-            board, notes = preview_text(self.window, clipboard.text())
+            board, choice = preview_text(self.window, clipboard.text())
             controls = self.session.board.display.controls  # a lesson's limits stay
-            self.session.apply(board.with_display(controls=controls), "Paste")
-            self.documents.notice.say(" ".join(notes))
+            if self.documents.load(board.with_display(controls=controls), "Paste"):
+                self.documents.tell_left_out("the pasted cells", choice)
 
 
 def _empty_content() -> QMimeData:

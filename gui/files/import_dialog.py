@@ -23,7 +23,7 @@ from engine.data.reading.read import reading
 from engine.data.table import Kind
 from engine.errors import Cancelled, InputError
 from engine.numerals import count
-from engine.request import Request, resolve
+from engine.request import Request
 from engine.settings import Model
 from engine.types import Monitor
 from gui.files.import_options import Corrections, Picker
@@ -37,12 +37,12 @@ if TYPE_CHECKING:
     from gui.window import MainWindow
 
 Reader = Callable[[ReadOptions, Monitor], Sheet]
-Outcome = tuple[Board, tuple[str, ...]]
+Outcome = tuple[Board, Choice]
 MODELS = {Model.LINEAR: "Linear", Model.LOGISTIC: "Logistic"}
 
 
 def preview_file(window: "MainWindow", request: Request, path: Path) -> Outcome:
-    """The board, and sentences on what was left out. Raises InputError or Cancelled."""
+    """The board, and what was chosen for it. Raises InputError or Cancelled."""
     with reading(path):
         path.open("rb").close()  # no correction would help a file that cannot be opened
     return ImportDialog(window, path.name, partial(read_file, path), request).run()
@@ -85,8 +85,8 @@ class ImportDialog(QDialog):
             (self.fit if self._outcome else self.preview).setFocus()
             if not self.exec() or self._outcome is None:
                 raise Cancelled
-            board, notes = self._outcome
-            return board.with_display(notation=self._owner.session.board.display.notation), notes
+            board, choice = self._outcome
+            return board.with_display(notation=self._owner.session.board.display.notation), choice
         finally:
             self._sheet = self._outcome = None
             self.deleteLater()
@@ -177,7 +177,7 @@ class ImportDialog(QDialog):
 
     def _show(self, outcome: Outcome | None, problem: InputError | None) -> None:
         sheet, request = self._sheet, self.request
-        choice = resolve(request, sheet)[0] if sheet and outcome else None
+        choice = outcome[1] if outcome else None
         features, target = request.x, request.y
         if choice:
             features, target = choice.dataset.features, choice.dataset.target

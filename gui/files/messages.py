@@ -1,6 +1,6 @@
 """Questions that need an answer, and a notice that needs none."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
@@ -8,11 +8,13 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QSizePolicy, QWidget
 
 from engine.errors import Cancelled, InputError
+from gui.bidi import left_to_right
 from gui.guard import guarded
 from gui.widgets import box, button, label
 
 Role = QMessageBox.ButtonRole
 MARGIN = 6
+SAVE, DISCARD, CANCEL = "Save", "Don’t save", "Cancel"
 
 
 def ask(parent: QWidget, what: str, answers: Sequence[str]) -> str:
@@ -27,6 +29,14 @@ def ask(parent: QWidget, what: str, answers: Sequence[str]) -> str:
     dialog.deleteLater()
     clicked = dialog.clickedButton()
     return next((a for a, b in zip(answers, buttons, strict=True) if b is clicked), answers[-1])
+
+
+def wants_to_save(parent: QWidget, what: str) -> bool:
+    """Raises Cancelled if the user will neither save it nor give it up."""
+    answer = ask(parent, f"Save {what}?", [SAVE, DISCARD, CANCEL])
+    if answer == CANCEL:
+        raise Cancelled
+    return answer == SAVE
 
 
 @contextmanager
@@ -53,7 +63,9 @@ class Notice(QDockWidget):
         self.words.setAccessibleName("Notice")
         self.words.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.dismiss = button("Dismiss", "Hide this notice.")
-        self.dismiss.clicked.connect(self.hide)
+        self.dismiss.clicked.connect(lambda: self.say(""))
+        self.fixed = ""
+        self._live: Callable[[], str] = str
         self.strip = QWidget()
         self.strip.setObjectName("paper")
         row = box(self.strip, vertical=False, spacing=2 * MARGIN)
@@ -64,10 +76,19 @@ class Notice(QDockWidget):
         window.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
         self.hide()
 
-    def say(self, text: str) -> None:
-        self.words.setText(text)
-        self.setVisible(bool(text))
-        self._fit_words()
+    def say(self, text: str, live: Callable[[], str] = str) -> None:
+        """`live` gives a further sentence, which `refresh` keeps true until it is empty."""
+        self.fixed, self._live = text, live
+        self.refresh()
+
+    def refresh(self) -> None:
+        if not (sentence := self._live()):
+            self._live = str
+        text = left_to_right(f"{self.fixed} {sentence}".strip())
+        if text != self.words.text():
+            self.words.setText(text)
+            self.setVisible(bool(text))
+            self._fit_words()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_words()

@@ -4,8 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.comparisons.holdout import held_out
-from engine.data.reading import Sheet, read_file
+from engine.data.reading import Choice, Sheet, read_file
 from engine.data.table import Dataset
 from engine.errors import InputError
 from engine.inputs import checked_settings
@@ -31,10 +30,9 @@ def board_for(request: Request, monitor: Monitor | None = None) -> tuple[Board, 
     return table_board(request, read_file(request.path, request.reading, monitor))[0], None
 
 
-def table_board(request: Request, sheet: Sheet) -> tuple[Board, tuple[str, ...]]:
-    """The board, and sentences on what was left out of it."""
+def table_board(request: Request, sheet: Sheet) -> tuple[Board, Choice]:
     choice, settings = resolve(request, sheet)
-    return _checked(replace(tasks.from_dataset(choice.dataset), settings=settings)), choice.notes
+    return _checked(replace(tasks.from_dataset(choice.dataset), settings=settings)), choice
 
 
 def board_report(request: Request) -> Report:
@@ -42,7 +40,7 @@ def board_report(request: Request) -> Report:
     board, _ = board_for(request)
     table, notes = board.table, []
     if board.split:
-        test = np.flatnonzero(held_out(len(table), *board.split))
+        test = np.flatnonzero(board.held_out(np.arange(len(table))))
         table = table.without_rows(test)
         notes.append(f"Held out {count(len(test), 'row')} as test points.")
     dataset = Dataset(table, board.roles.features, board.roles.target)
@@ -81,10 +79,11 @@ def _checked(board: Board) -> Board:
 
 
 def _column_name(board: Board, wanted: str) -> str:
-    names = board.table.names
+    names = [column.name for column in board.table.numeric]
     alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
     if not alike:
         raise InputError(
-            f"There is no column called “{wanted}”.", f"The columns are {', '.join(names)}."
+            f"There is no column called “{wanted}” that can be fitted.",
+            f"The columns are {', '.join(names)}.",
         )
     return wanted if wanted in alike else alike[0]

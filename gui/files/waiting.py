@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from engine.errors import Cancelled
+from engine.progress import monitored
 from engine.types import Monitor
 from gui.widgets import box, button, describe, label
 
@@ -30,8 +31,12 @@ def wait_for(parent: QWidget, text: str, work: Callable[[Monitor], _Result]) -> 
         if cancelled.is_set():
             raise Cancelled
 
+    def run() -> _Result:
+        with monitored(monitor):
+            return work(monitor)
+
     with futures.ThreadPoolExecutor(1) as pool:
-        job = pool.submit(work, monitor)
+        job = pool.submit(run)
         if not futures.wait([job], PATIENCE_SECONDS).done:
             dialog = ProgressDialog(parent, text, cancelled)
             timer = QTimer(dialog, interval=POLL_MS)

@@ -1,20 +1,18 @@
 """What counts as work that the user would be sorry to lose."""
 
 import os
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Self
 
-import numpy as np
-
-from engine.data.examples import EXAMPLES
+from engine.data.differences import same_points
 from engine.data.generators import Recipe
 from gui.state import tasks
-from gui.state.board import Board, Display
+from gui.state.board import Board
 
 LOOKING = ("ranges", "camera", "tab", "maximised")
-COMPARED_ROWS = 50_000  # generating more again, to see if they are untouched, would be felt
 
 
 @dataclass(frozen=True)
@@ -48,25 +46,30 @@ def same_work(one: Board, other: Board) -> bool:
 
 def is_work(board: Board, opened: Board | None) -> bool:
     """Whether a board with no file of its own is more than it would take a click to get back."""
-    if not len(board.table) or (opened is not None and _matches(board, opened)):
+    if not len(board.table):
         return False
-    source = board.recipe or next((k for k, e in EXAMPLES.items() if e.title == board.title), None)
-    if source is None or len(board.table) > COMPARED_ROWS:
-        return True
-    if board.recipe and board.recipe.size != len(board.table):
-        return True
-    return not _matches(board, _example(source))
+    return not any(_same_settings(board, start) for start in _starts_with_its_points(board, opened))
 
 
-def _matches(board: Board, start: Board) -> bool:
+def has_own_points(board: Board, opened: Board | None) -> bool:
+    """Whether there are points that neither the opened board nor an example would give back."""
+    return len(board.table) > 0 and next(_starts_with_its_points(board, opened), None) is None
+
+
+def _starts_with_its_points(board: Board, opened: Board | None) -> Iterator[Board]:
+    if opened is not None and same_points(board.table, opened.table):
+        yield opened
+    source = board.recipe or tasks.example_key(board)
+    if source is None or (board.recipe and board.recipe.size != len(board.table)):
+        return
+    if same_points(board.table, (example := _example(source)).table):
+        yield example
+
+
+def _same_settings(board: Board, start: Board) -> bool:
     """The views and the choice of solver carry over from one example to the next."""
     start = start.with_settings(solver=board.settings.solver)
-    if replace(board, table=start.table, display=Display()) != replace(start, display=Display()):
-        return False
-    return board.table.names == start.table.names and all(
-        ours is theirs or np.array_equal(ours.values.view(np.int64), theirs.values.view(np.int64))
-        for ours, theirs in zip(board.table.columns, start.table.columns, strict=True)
-    )
+    return replace(board, table=start.table, display=start.display) == start
 
 
 @lru_cache(maxsize=1)

@@ -12,7 +12,7 @@ from engine.data.generators import SHAPES, Recipe
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
 from engine.settings import Model, Settings
-from gui.files.board_format import board_from_dict, board_to_dict
+from gui.files.board_format import VERSION, board_from_dict, board_to_dict
 from gui.lessons.entries import Entries, within
 from gui.lessons.measures import suggestion
 from gui.state import edits, tasks
@@ -56,7 +56,16 @@ def changed(board: Board, entries: Entries) -> Board:
                 board = _checked(replace(board, pinned=pinned), {})
     if (shown := entries.get("show", list[str], 'a list such as ["loss"]')) is not None:
         board = board.with_display(shown=frozenset(shown))
-    return _with_new_points(board, entries)
+    return _with_new_points(_with_classes_for_heights(board), entries)
+
+
+def _with_classes_for_heights(board: Board) -> Board:
+    """Points under a sigmoid have no y, so a line through them is a line through their classes."""
+    table, roles = board.table, board.roles
+    if not (board.drawn and roles.label and roles.target == roles.up):
+        return board
+    has_only_classes = table[roles.label].has_values and not table[roles.target].has_values
+    return replace(board, roles=replace(roles, target=roles.label)) if has_only_classes else board
 
 
 def _with_new_points(board: Board, entries: Entries) -> Board:
@@ -74,6 +83,7 @@ def _with_new_points(board: Board, entries: Entries) -> Board:
     if numbers := entries.get("remove", list[int], "a list of points' numbers"):
         with within("`remove`"):
             board = edits.deleted(board, [_row(board, number) for number in numbers])
+            board = replace(board, table=Table(board.table.columns))  # numbered from 1 again
     if added := entries.get("add", _Points, _POINTS):
         with within("`add`"):
             board = _added(board, added)
@@ -92,7 +102,10 @@ def _new_board(entries: Entries, key: str) -> Board:
     if key == "board":
         saved = entries.get(key, _TABLE, "a saved board")
         with within("`board`"):
-            return board_from_dict(saved)
+            version = saved.pop("fitboard", 1)
+            if version not in (1, VERSION):
+                raise InputError(f"Its format is version {version}.", "Update Fitboard to open it.")
+            return board_from_dict(saved, version)
     if key == "points":
         points = entries.get(key, _Points, _POINTS)
         settings, roles = (entries.get(k, _TABLE, _KEYS, {}) for k in ("settings", "roles"))
@@ -116,11 +129,12 @@ def _from_points(points: list[list[float]], model: object) -> Board:
     has_classes = model == "logistic" or (width == 3 and model != "linear")
     classes = _classes([y, *third][-1]) if has_classes else np.full(len(x), np.nan)
     heights = [Column("z", third[0])] if third and not has_classes else []
-    y = classes if has_classes and not third else y
+    y = np.full(len(x), np.nan) if has_classes and not third else y
     table = Table((Column("x", x), Column("y", y), Column("class", classes, Kind.CLASS), *heights))
     target = "class" if has_classes else "z" if third else "y"
     board = tasks.from_dataset(Dataset(table, ("x", "y") if third else ("x",), target))
-    on_canvas = (np.abs(x) < ACROSS_SPAN[1]).all() and (np.abs(y) < UP_SPAN[1]).all()
+    board = replace(board, drawn=True)
+    on_canvas = not ((np.abs(x) >= ACROSS_SPAN[1]).any() or (np.abs(y) >= UP_SPAN[1]).any())
     return board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN}) if on_canvas else board
 
 

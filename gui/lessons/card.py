@@ -15,6 +15,8 @@ from gui.widgets import box, button, label
 if TYPE_CHECKING:
     from gui.lessons.playing import Playing
 
+WIDE_NUMBER = "−0.00000"  # keeps room on the face that is not on show yet
+
 
 class Card(QFrame):
     """It is as tall as its tallest face, so that no control moves from under the pointer."""
@@ -27,10 +29,12 @@ class Card(QFrame):
         self.question, self.task, self.outcome = (ProseView(theme) for _ in range(3))
         self.hint = button("Hint", "A nudge in the right direction.")
         self.hint.clicked.connect(playing.give_hint)
+        again = button("Try again", "Put this stage back as it began.")
+        again.clicked.connect(playing.restart)
         self._phase: Phase | None = None
         self._add_guess(self._face(self.question))
         self._add_task(self._face(self.task))
-        self._face(self.outcome).addLayout(self._row(self._again("Try again")))
+        self._face(self.outcome).addLayout(self._row(again))
 
     def refresh(self) -> None:
         attempt, moment = self.playing.attempt, self.playing.moment
@@ -44,7 +48,8 @@ class Card(QFrame):
             self.hint.setEnabled(not attempt.hinted)
         # The numbers are those of when the task was last met, so the words round them stay true.
         if phase is Phase.SEE or phase is not self._phase:
-            after = stage.after.filled(self.playing.noted(attempt.met_at or moment))
+            stand_in = "" if phase is Phase.SEE else WIDE_NUMBER
+            after = stage.after.filled(self.playing.noted(attempt.met_at or moment), stand_in)
             self.outcome.set([*self._verdict(), *after])
         if phase is not self._phase:
             self._phase = phase
@@ -82,13 +87,8 @@ class Card(QFrame):
         task = self.playing.attempt.stage.task
         show = button("Show me", "Do the task for me.")
         show.clicked.connect(self.playing.show_answer)
-        rows.addLayout(self._row(self.hint, show, self._again("Reset")))
+        rows.addLayout(self._row(self.hint, show))
         self.hint.setVisible(bool(task and task.hint))
-
-    def _again(self, title: str) -> QWidget:
-        widget = button(title, "Put this stage back as it began.")
-        widget.clicked.connect(self.playing.restart)
-        return widget
 
     def _row(self, *buttons: QWidget) -> QBoxLayout:
         row = box(None, vertical=False, spacing=self.theme.px(4))

@@ -13,7 +13,8 @@ from engine import Fit, InputError, Model, Objective, Predictor, Solver, Status,
 from engine.comparisons.least_squares_classifier import least_squares_classifier
 from engine.comparisons.likelihood import Likelihood, likelihood
 from engine.data.table import Sample
-from engine.numerals import number, short
+from engine.equation import raw_polynomial
+from engine.numerals import number
 from engine.projection import along_boundary
 from engine.tally import Tally, mistakes, tally
 from gui.state.frame import Frame
@@ -72,12 +73,24 @@ class Moment:
 class Measure:
     read: Callable[[Moment], Value]
     words: Sequence[str] = ()  # the values that it can take, if it is not a number
-    is_set: bool = False  # by the user, and so shown without trailing zeros
+    spread: Callable[[Moment], float] = lambda moment: math.inf  # decides the digits
     text: Callable[[Moment], str] | None = None  # for a number that a float may not hold
 
 
 def _setting(name: str, words: Sequence[str] = ()) -> Measure:
-    return Measure(lambda m: getattr(m.frame.board.settings, name), words, is_set=True)
+    return Measure(lambda m: getattr(m.frame.board.settings, name), words)
+
+
+def _parameter(read: Callable[[Predictor], float | None], index: int) -> Measure:
+    """It has the digits that it has in the equation."""
+    return Measure(
+        lambda m: read(m.predictor),
+        spread=lambda m: float(raw_polynomial(m.predictor, m.frame.board.extents).spreads[index]),
+    )
+
+
+def _across_spread(m: Moment) -> float:
+    return m.frame.board.table[m.frame.board.roles.across].spread
 
 
 def _test_error(m: Moment) -> float:
@@ -116,14 +129,17 @@ def _probed(m: Moment) -> float:
 
 MEASURES: dict[str, Measure] = {
     "points": Measure(lambda m: len(m.frame.board.table)),
-    "mean": Measure(lambda m: measures.mean_target(m.rows())),
-    "slope": Measure(lambda m: measures.weight(m.predictor, 0)),
-    "second_slope": Measure(lambda m: measures.weight(m.predictor, 1)),
-    "intercept": Measure(lambda m: m.predictor.intercept),
+    "mean": Measure(
+        lambda m: measures.mean_target(m.rows()),
+        spread=lambda m: m.frame.board.extents.target_spread,
+    ),
+    "slope": _parameter(lambda p: measures.weight(p, 0), 0),
+    "second_slope": _parameter(lambda p: measures.weight(p, 1), 1),
+    "intercept": _parameter(lambda p: p.intercept, -1),
     "weight_size": Measure(lambda m: measures.weight_size(m.predictor)),
-    "boundary": Measure(lambda m: measures.crossing(m.predictor)),
+    "boundary": Measure(lambda m: measures.crossing(m.predictor), spread=_across_spread),
     "odds_ratio": Measure(lambda m: measures.odds_ratio(m.predictor)),
-    "probe_x": Measure(lambda m: _needed(m.pointer)[0]),
+    "probe_x": Measure(lambda m: _needed(m.pointer)[0], spread=_across_spread),
     "probed": Measure(_probed),
     "loss": Measure(lambda m: m.tally.mean),
     "total_loss": Measure(lambda m: measures.total(m.tally)),
@@ -145,14 +161,14 @@ MEASURES: dict[str, Measure] = {
     "step": Measure(lambda m: m.frame.step),
     "steps": Measure(lambda m: m.fit.step_count),
     "rival_steps": Measure(lambda m: _needed(m.frame.timeline.rival).step_count),
-    "rate": Measure(lambda m: m.fit.rate, is_set=True),
+    "rate": Measure(lambda m: m.fit.rate),
     "rate_limit": Measure(lambda m: m.fit.rate_limit),
     "condition": Measure(lambda m: m.fit.condition),
     "degree": _setting("degree"),
     "ridge": _setting("ridge"),
     "momentum": _setting("momentum"),
     "neighbours": Measure(lambda m: m.frame.board.display.neighbours),
-    "threshold": Measure(lambda m: m.frame.board.threshold, is_set=True),
+    "threshold": Measure(lambda m: m.frame.board.threshold),
     "status": Measure(
         lambda m: _needed(_needed(m.frame.solution).fit).status,
         tuple(Status),
@@ -189,7 +205,7 @@ def quoted(name: str, moment: Moment) -> str:
         return value.replace("_", " ")
     if isinstance(value, int):
         return f"{value:,}"
-    return short(value) if MEASURES[name].is_set else number(value, 3)
+    return number(value, MEASURES[name].spread(moment))
 
 
 def suggestion(word: str, known: Sequence[str]) -> str:

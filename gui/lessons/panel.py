@@ -36,7 +36,12 @@ class LessonPanel(QWidget):
             lambda: None if playing.turn(1) else lessons.go_on(self.sequel)
         )
         way_out = button("Leave", "End the lesson, and get your own board back.")
-        way_out.setStyleSheet(f"padding: {theme.px(1)}px {theme.px(6)}px")
+        self.reset = button(
+            "Reset", "Put this stage back as it began. Undo brings your edits back."
+        )
+        self.reset.clicked.connect(playing.restart)
+        for small in (self.reset, way_out):
+            small.setStyleSheet(f"padding: {theme.px(1)}px {theme.px(6)}px")
         way_out.clicked.connect(lessons.leave)
         self.title = _wrapped("", "heading")
         self.title.setStyleSheet(f"font-size: {theme.px(17)}px; padding-top: 0")
@@ -48,6 +53,7 @@ class LessonPanel(QWidget):
             steering.addWidget(widget, share)
         heading = box(None, vertical=False, spacing=theme.px(4))
         heading.addWidget(_wrapped(playing.lesson.title, "note"), 1)
+        heading.addWidget(self.reset)
         heading.addWidget(way_out)
         self.rows = box(self, vertical=True, spacing=theme.px(6))
         self.rows.setContentsMargins(0, theme.px(2), 0, theme.px(2))

@@ -9,12 +9,14 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from gui.commands import Command
-from gui.files.messages import reporting
+from gui.files.messages import reporting, wants_to_save
 from gui.lessons.library import Listing, Progress, Record, built_in
+from gui.lessons.stage_work import StageWork
 from gui.theme import Theme
-from gui.widgets import button
+from gui.widgets import button, finish_typing
 
 if TYPE_CHECKING:
+    from gui.lessons.lesson import Lesson
     from gui.lessons.playing import Playing
     from gui.window import MainWindow
 
@@ -27,13 +29,16 @@ class Lessons(QObject):
         self.draft: Path | None = None  # the lesson that boards are being added to
         self.progress = Progress(window.home)
         self._plot_had_focus = False
+        self._work: dict[tuple[Path, int], StageWork] = {}
+        window.close_guards.insert(0, self._may_close)
+        window.documents.copy_saved.connect(lambda: self.playing and self.playing.work.mark_kept())
         window.commands.add(self._commands())
         self.invitation = button("Start a lesson", "A guided lesson. Your own board is kept.")
         self.invitation.setStyleSheet("font-weight: bold; padding: 1px 8px; margin: 1px 4px")
         self.invitation.clicked.connect(lambda: self.go_on(self.progress.next_up()))
         window.menuBar().setCornerWidget(self.invitation)
         self._invite()
-        self.session.board_changed.connect(self._notice_ending)
+        self.session.board_changed.connect(self._follow_board)
 
     @property
     def active(self) -> bool:
@@ -50,8 +55,11 @@ class Lessons(QObject):
         last = len(lesson.stages) - 1
         if stage is None:
             stage = record.stage if 0 <= record.stage <= last else 0
+        finish_typing(self.window)
         self._stop()
-        self.playing = Playing(lesson, self.session, min(stage, last), set(record.done))
+        self.playing = Playing(
+            lesson, self.session, min(stage, last), set(record.done), self._work_on
+        )
         self.playing.progressed.connect(self._remember)
         self.playing.turning.connect(self._note_focus)
         self.playing.turned.connect(self._settle_in)
@@ -66,6 +74,7 @@ class Lessons(QObject):
     def leave(self) -> None:
         """Give the user's own board back."""
         if self.active:
+            finish_typing(self.window)
             self._stop()
             self.session.give_back()
             self._lay_out()
@@ -96,6 +105,7 @@ class Lessons(QObject):
         yield during(
             "previous-stage", "Previous stage", run=self.previous_stage, keys=("Ctrl+PgUp",)
         )
+        yield during("reset-stage", "Reset this stage", run=self._reset)
         yield during("leave-lesson", "Leave the lesson", run=self.leave)
         yield command("add-stage", "Add this board as the next stage…", run=self._add, section=3)
         yield during("reload-lesson", "Read the lesson's file again", run=self._reload, section=3)
@@ -105,11 +115,33 @@ class Lessons(QObject):
 
         StageDialog(self).open()
 
+    def _reset(self) -> None:
+        if self.playing:
+            self.playing.restart()
+
+    def _work_on(self, lesson: "Lesson", index: int) -> StageWork:
+        key, start = (lesson.path.absolute(), index), lesson.stages[index].board
+        if key not in self._work:
+            name = f"{lesson.title}, stage {index + 1}"
+            self._work[key] = StageWork(name, start, self.window.home, self)
+        self._work[key].begin_from(start)
+        return self._work[key]
+
+    def _may_close(self) -> bool:
+        with reporting(self.window):
+            for work in (work for work in self._work.values() if work.is_unsaved):
+                if wants_to_save(self.window, f"the points that you changed in “{work.name}”"):
+                    self.window.documents.save_copy(work.as_own_board, None)
+                    work.mark_kept()
+            return True
+        return False
+
     def _reload(self) -> None:
         if self.playing:
             self.try_to_open(self.playing.lesson.path, self.playing.index)
 
     def _note_focus(self) -> None:
+        finish_typing(self.window)
         self._plot_had_focus = self.window.focusWidget() in self.window.workspace.deck.visible()
 
     def _settle_in(self) -> None:
@@ -126,9 +158,11 @@ class Lessons(QObject):
             finished = at_end or self.progress.of(path).finished
             self.progress.keep(path, Record(stage, frozenset(playing.done), finished))
 
-    def _notice_ending(self) -> None:
-        """Opening a file takes the window back from the lesson."""
-        if self.active and not self.session.is_borrowed:
+    def _follow_board(self) -> None:
+        """Autosave the stage's edits. Opening a file takes the window back from the lesson."""
+        if self.playing and self.session.is_borrowed:
+            self.playing.work.follow()
+        elif self.active:
             self._stop()
             self._lay_out()
 

@@ -1,5 +1,6 @@
 """One lesson in progress: which stage is on the board, and how the student is getting on."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -9,6 +10,7 @@ from gui.feature import Memo
 from gui.lessons.attempt import Attempt, Phase
 from gui.lessons.lesson import Lesson
 from gui.lessons.measures import Moment
+from gui.lessons.stage_work import StageWork
 from gui.state.attention import Tool
 from gui.state.board import Board
 from gui.state.session import Session
@@ -25,8 +27,18 @@ class Playing(QObject):
     attempt: Attempt
     moment: Moment  # the latest with a settled fit
 
-    def __init__(self, lesson: Lesson, session: Session, index: int, done: set[int]) -> None:
+    work: StageWork
+
+    def __init__(
+        self,
+        lesson: Lesson,
+        session: Session,
+        index: int,
+        done: set[int],
+        work_on: Callable[[Lesson, int], StageWork],
+    ) -> None:
         super().__init__(session)
+        self._work_on = work_on
         self.lesson, self.session, self.index, self.done = lesson, session, index, done
         self.memo = Memo()
         self._play_when_solved = False
@@ -56,8 +68,10 @@ class Playing(QObject):
         return exists
 
     def restart(self) -> None:
-        """Begin the stage again. A guess that has not been put to the test is kept."""
+        """Begin the stage again, undoably. A guess that has not been put to the test is kept."""
         guess = None if self.attempt.is_over else self.attempt.guess
+        self.turning.emit()
+        self.session.apply(_in(self.work.start, self.session.board.display.notation), "Reset")
         self.go_to(self.index)
         if guess is not None:
             self.make_guess(guess)
@@ -92,7 +106,10 @@ class Playing(QObject):
     def _begin(self, notation: Notation) -> None:
         stage = self.lesson.stages[self.index]
         self.attempt, self._play_when_solved = Attempt(stage), False
-        self.session.borrow(_in(stage.board, notation), stage.step)
+        self.work = self._work_on(self.lesson, self.index)
+        history = self.work.history
+        history.amend(_in(history.board, notation))
+        self.session.borrow(history, stage.step)
         self.session.attend(tool=Tool.POINT, pointer=None)
         self.moment = Moment(self.session.frame)
         self.memo.forget()
@@ -117,6 +134,8 @@ class Playing(QObject):
             return
         self.moment = Moment(frame, probed)
         self.attempt.judge(self.moment, in_gesture)
+        if self.attempt.is_done:
+            self.work.mark_kept()
         if self.attempt.is_done and self.index not in self.done:
             self.done.add(self.index)
             self.progressed.emit()

@@ -48,13 +48,13 @@ class Prose:
     def __bool__(self) -> bool:
         return any(self.versions.values())
 
-    def filled(self, moment: Moment) -> tuple[Piece, ...]:
-        """In the board's notation, with words in place of the placeholders."""
+    def filled(self, moment: Moment, stand_in: str = "") -> tuple[Piece, ...]:
+        """In the board's notation, with words, or else `stand_in`, for the placeholders."""
         board = moment.frame.board
 
         def fill(piece: Piece) -> Piece:
             name = piece.text
-            words = WORDS[name](board) if name in WORDS else quoted(name, moment)
+            words = WORDS[name](board) if name in WORDS else stand_in or quoted(name, moment)
             return Piece(words, bold=piece.bold)
 
         pieces = self.versions[board.display.notation]

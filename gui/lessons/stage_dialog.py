@@ -6,12 +6,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QToolTip
 
 import resources
+from engine.data.reading.words import listed
 from engine.errors import InputError
 from engine.request import is_lesson
+from gui.bidi import left_to_right
 from gui.lessons import writing
 from gui.lessons.format import MAX_TITLE
 from gui.lessons.player import Lessons
 from gui.lessons.vetting import vet
+from gui.panels.column_ticks import UNTICKED, ColumnTicks
+from gui.state import edits
+from gui.state.board import Board
 from gui.widgets import box, button, describe, label, tooltip
 
 SUFFIX = ".toml"
@@ -44,6 +49,13 @@ class StageDialog(QDialog):
             describe(field, name)
             form.addRow(name, field)
         form.addRow("", label(HELP, "note", wrap=True))
+        self.columns, self.taken = ColumnTicks(self.board, "Further columns"), label(wrap=True)
+        self.columns.itemChanged.connect(self._say_columns)
+        self.columns.setMaximumHeight(theme.px(96))
+        form.addRow("Columns", self.taken)
+        form.addRow("Also take", self.columns)
+        form.setRowVisible(self.columns, self.columns.count() > 0)
+        self._say_columns()
         form.addRow(self.problem)
         row = box(None, vertical=False, spacing=theme.px(6))
         row.addStretch(1)
@@ -57,8 +69,15 @@ class StageDialog(QDialog):
             widget.clicked.connect(run)
             row.addWidget(widget)
         form.addRow(row)
-        self.resize(theme.px(560), theme.px(380))
+        self.resize(theme.px(560), theme.px(420 + 100 * bool(self.columns.count())))
         self.title.setFocus()
+
+    def _shared(self) -> Board:
+        return edits.without_columns(self.board, self.columns.names(UNTICKED))
+
+    def _say_columns(self) -> None:
+        names = listed([f"“{name}”" for name in self._shared().table.names])
+        self.taken.setText(left_to_right(f"Anyone with the lesson’s file can read {names}."))
 
     def _usual_file(self) -> Path:
         playing = self.lessons.playing
@@ -82,7 +101,7 @@ class StageDialog(QDialog):
                 raise InputError("The lesson's file has no folder.", "Press Choose… to pick one.")
             text, lesson = writing.with_stage(
                 path,
-                self.board,
+                self._shared(),
                 self.step,
                 title=self.title.text(),
                 text=self.text.toPlainText(),

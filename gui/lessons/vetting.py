@@ -9,19 +9,11 @@ from gui.lessons.lesson import Lesson, Stage
 from gui.lessons.measures import suggestion
 from gui.lessons.prose import Piece
 from gui.lessons.prose_view import formula_of
-from gui.panels.switches import SWITCHED
-from gui.panels.tabs import TABS
+from gui.panels.names import names
 from gui.state.board import Board
 from gui.theme import Theme
 
 MAX_FORMULAS = 200
-OPTIONS = ("flat-line",)  # shown, but switched from under another feature
-CONTROLS = (
-    *("points", "data", "size", "noise", "stretch", "tilt", "resample"),
-    *("model", "features", "line-on-classes", "columns", "degree", "ridge", "intercept"),
-    *("solver", "rate", "backtracking", "scale", "start", "momentum", "batches", "objective"),
-    *("race", "look-along"),
-)
 
 
 def vet(lesson: Lesson, theme: Theme) -> None:
@@ -41,16 +33,17 @@ def vet(lesson: Lesson, theme: Theme) -> None:
 
 
 def _vet_names(stage: Stage) -> None:
-    shown, tabs = [*(feature.key for feature in SWITCHED), *OPTIONS], [tab.key for tab in TABS]
+    known = names()
+    shown, tabs = known.shown, known.tabs
 
     def vet_board(board: Board) -> None:
         display = board.display
         _known("show", display.shown, shown)
         _known("display.tab", filter(None, [display.tab]), tabs)
-        _known("display.maximised", filter(None, [display.maximised]), ["data", *shown])
+        _known("display.maximised", filter(None, [display.maximised]), [*known.views, *shown])
 
     vet_board(stage.board)
-    _known("controls", stage.board.display.controls or (), [*CONTROLS, *shown, *tabs])
+    _known("controls", stage.board.display.controls or (), known.controls)
     if stage.task:
         named = (str(check.value) for check in stage.task.checks if check.name == SHOWN)
         _known("check", named, [*shown, *tabs])
@@ -58,7 +51,7 @@ def _vet_names(stage: Stage) -> None:
             vet_board(stage.task.answer.board)
 
 
-def _known(key: str, names: Iterable[str], known: Sequence[str]) -> None:
-    for name in sorted(set(names) - set(known)):
+def _known(key: str, given: Iterable[str], known: Sequence[str]) -> None:
+    for name in sorted(set(given) - set(known)):
         with within(f"`{key}`"):
             raise InputError(f"There is nothing called “{name[:60]}”.", suggestion(name, known))

@@ -8,7 +8,7 @@ from typing import Any
 import tomli_w
 
 from gui.files.atomic import replacing
-from gui.files.board_format import board_to_dict
+from gui.files.board_format import VERSION, board_to_dict
 from gui.lessons.format import lesson_text, parse_lesson
 from gui.lessons.lesson import Lesson
 from gui.state.board import Board
@@ -22,7 +22,7 @@ def with_stage(path: Path, board: Board, step: int | None, **words: str) -> tupl
     old = lesson_text(path) if os.path.lexists(path) else ""
     stage: dict[str, Any] = {key: text for key, text in words.items() if text.strip()}
     stage["step"] = "last" if step is None else step
-    saved = board_to_dict(board.with_display(controls=None))
+    saved = {"fitboard": VERSION, **board_to_dict(board.with_display(controls=None))}
     heading = {"title": path.stem, "notation": board.display.notation.value}
     text = "\n".join(
         (

@@ -5,12 +5,12 @@ from dataclasses import replace
 import numpy as np
 
 from engine import Fit, Model, Predictor
-from engine.numerals import number, short
+from engine.equation import Extents, Polynomial, raw_polynomial
+from engine.numerals import DIGITS, entered, number
 from engine.tally import loss_name, squares_a_sigmoid
 from engine.types import Floats
 from engine.wording import Notation
 from engine.working import (
-    DIGITS,
     Mean,
     Move,
     StepWorking,
@@ -66,7 +66,8 @@ _SQUARED_SIGMOID = {
 
 
 class Derivation:
-    def __init__(self, fit: Fit, notation: Notation) -> None:
+    def __init__(self, fit: Fit, notation: Notation, extents: Extents) -> None:
+        self.extents = extents
         self.fit, self.settings, self.notation = fit, fit.settings, notation
         self.forms = _LOG_LOSS[notation]
         if fit.settings.model is Model.LINEAR:
@@ -80,9 +81,10 @@ class Derivation:
         work = closed_working(self.fit, np.array([row or 0 for row in rows]))
         kept = [None if row is None else at for at, row in enumerate(rows)]
         digits, ridge = _solving_digits(work.system, work.solution), self.settings.ridge
+        digits += max(self._polynomial(work.solution).digits) - DIGITS
         if is_singular(self.fit):  # it is then checked by multiplying out, not by solving
             digits = digits_to_multiply(work.system, work.solution, work.moments)
-        system, moments = matrix(work.system, digits, short), matrix(work.moments, digits, short)
+        system, moments = matrix(work.system, digits), matrix(work.moments, digits)
         ones = ", and last a column of ones for the intercept" * self.settings.intercept
         design = Equation(
             "1. The design matrix",
@@ -90,11 +92,11 @@ class Derivation:
             (
                 self._tex("X"),
                 EQUALS,
-                matrix(work.design, digits + 2, short, kept),
+                matrix(work.design, digits + 2, kept),
                 GAP,
                 self._tex("y"),
                 EQUALS,
-                matrix(work.y, digits + 2, short, kept),
+                matrix(work.y, digits + 2, kept),
             ),
         )
         left, written = self._with_ridge("X'X", r"n\lambda D"), "(XᵀX + nλD)" if ridge else "XᵀX"
@@ -104,7 +106,7 @@ class Derivation:
             (
                 self._tex("X'X"),
                 EQUALS,
-                matrix(work.gram, digits, short),
+                matrix(work.gram, digits),
                 GAP,
                 self._tex("X'y"),
                 EQUALS,
@@ -135,7 +137,7 @@ class Derivation:
                     replace(system, inverted=True),
                     moments,
                     EQUALS,
-                    matrix(work.solution, DIGITS),
+                    self._as_in_the_equation(work.solution),
                 ),
             )
         overlap = self._tex("X'r" + r"=n\lambda D@" * bool(ridge))
@@ -195,12 +197,21 @@ class Derivation:
         filled = template.replace("@", f"{{\\{self.notation.value}}}").replace("#", rows)
         return Symbols(filled.replace("'", r"^{\top}"))
 
+    def _polynomial(self, parameters: Floats) -> Polynomial:
+        return raw_polynomial(replace(self.fit.at(0), parameters=parameters.copy()), self.extents)
+
+    def _as_in_the_equation(self, parameters: Floats) -> Piece:
+        polynomial = self._polynomial(parameters)
+        return matrix(polynomial.coefficients, polynomial.digits)
+
     def _with_ridge(self, template: str, penalty: str) -> str:
         return f"{template}+{penalty}" if self.settings.ridge else template
 
     def _parameters(self, caption: str, symbol: str, work: StepWorking) -> Equation:
         hint = "The parameters as the equation above the plot gives them."
-        return Equation(caption, hint, (self._tex(symbol), EQUALS, matrix(work.parameters, DIGITS)))
+        return Equation(
+            caption, hint, (self._tex(symbol), EQUALS, self._as_in_the_equation(work.parameters))
+        )
 
     def _loss(self, loss: Mean) -> Equation:
         total = f"the sum is {number(float(loss.total))}"
@@ -224,8 +235,13 @@ class Derivation:
 
     def _update(self, work: StepWorking, move: Move, template: str, remark: str = "") -> Equation:
         digits = digits_to_add(move.after, move.before)
+        before, after = (
+            [DIGITS] * len(theta) if self.settings.scale else self._polynomial(theta).digits
+            for theta in (move.before, move.after)
+        )
+        digits = max(digits, *after)
         whole = work.hessian is not None and move.length == 1
-        length = () if whole else (Plain(short(move.length, digits + 1)),)
+        length = () if whole else (Plain(number(move.length, least=digits + 1)),)
         caption = f"From step {work.step:,} to step {work.step + 1:,}{remark}"
         return Equation(
             caption
@@ -235,12 +251,12 @@ class Derivation:
             (
                 self._tex(template),
                 EQUALS,
-                matrix(move.before, digits),
+                matrix(move.before, np.maximum(digits, before).tolist()),
                 MINUS,
                 *length,
                 matrix(move.direction, digits),
                 EQUALS,
-                matrix(move.after, DIGITS),
+                matrix(move.after, after),
             ),
         )
 
@@ -257,7 +273,7 @@ class Derivation:
                 EQUALS,
                 matrix(work.gradient.value, digits),
                 PLUS,
-                Plain(short(self.settings.momentum, 8)),
+                Plain(entered(self.settings.momentum)),
                 matrix(move.velocity, digits),
                 EQUALS,
                 matrix(move.direction, DIGITS),
@@ -291,7 +307,7 @@ def _sum(mean: Mean, digits: int) -> tuple[Piece, ...]:
     """= (factor / n) × total + penalty = value."""
 
     def written(values: Floats, digits: int) -> Piece:
-        return matrix(values, digits) if values.ndim else Plain(number(float(values), digits))
+        return matrix(values, digits) if values.ndim else Plain(number(float(values), least=digits))
 
     parts = digits + digits_to_add(mean.value, mean.value, mean.penalty) - DIGITS
     penalty = () if mean.penalty is None else (PLUS, written(mean.penalty, parts))

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -75,17 +75,17 @@ def shown(count: int, most: int = MOST_SHOWN) -> list[int | None]:
 
 def matrix(
     values: Floats,
-    digits: int,
-    write: Callable[[float, int], str] = number,
+    digits: int | Sequence[int],
     rows: Sequence[int | None] | None = None,
 ) -> Matrix:
-    """A vector stands as a column."""
+    """A vector stands as a column. It may have a least number of digits for each row."""
+    least = np.broadcast_to(digits, len(values)).tolist()
     grid = np.reshape(values, (len(values), -1))
 
     def cell(row: int | None, column: int | None) -> str:
         if row is None:
             return "⋱" if column is None else "⋮"
-        return "⋯" if column is None else write(float(grid[row, column]), digits)
+        return "⋯" if column is None else number(float(grid[row, column]), least=least[row])
 
     columns = shown(grid.shape[1])
     return Matrix(tuple(tuple(cell(r, c) for c in columns) for r in rows or shown(len(grid))))

@@ -4,7 +4,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
 from engine import Solver
+from engine.equation import raw_polynomial
 from engine.guess import boundary_level, reaches, steepened, steepness, steepness_span
+from engine.numerals import number
 from gui.panels.controls import Bind, Control, Note, Spec
 from gui.panels.slider import Scale, Slider
 from gui.state.board import Board
@@ -52,6 +54,10 @@ class ParameterSlider(Slider):
         for widget, name in ((self.title, ""), (self.slider, ""), (self.field, ", typed")):
             describe(widget, symbol + name, hint)
         return True
+
+    def text(self, frame: Frame, value: float) -> str:
+        guess = frame.timeline.by_hand or frame.board.start
+        return number(value, raw_polynomial(guess, frame.board.extents).spreads[self.index])
 
     def _range(self, frame: Frame) -> Scale:
         return Scale(-self.reach, self.reach, 200, limits=(-LARGEST, LARGEST))

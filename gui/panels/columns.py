@@ -29,7 +29,7 @@ def column_controls(session: Session) -> Iterator[Control]:
         Bind(
             lambda b: b.roles.target, lambda b, name: tasks.with_columns(b, b.roles.features, name)
         ),
-        lambda b: _options(b.table.names),
+        lambda b: _options(tuple(column.name for column in b.table.numeric)),
     )
     yield FeatureList(session)
     yield Choice(
@@ -66,7 +66,7 @@ class FeatureList(Control):
 
     def sync(self, frame: Frame) -> bool:
         roles = frame.board.roles
-        names = [name for name in frame.board.table.names if name != roles.target]
+        names = [c.name for c in frame.board.table.numeric if c.name != roles.target]
         self.list.blockSignals(True)
         if self.memo.changed("names", names):
             self.list.clear()

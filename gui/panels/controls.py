@@ -1,7 +1,8 @@
 """Controls that are bound to the board: they show a value of it, and edit it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from PySide6.QtCore import Qt
@@ -32,6 +33,7 @@ def always(board: Board) -> bool:
 class Bind:
     get: Callable[[Board], Any]
     set: Callable[[Board, Any], Board]
+    switch: str = ""  # the key in `Display.shown` that it sets, if it sets one
 
 
 def setting(name: str) -> Bind:
@@ -43,7 +45,7 @@ def display(name: str) -> Bind:
 
 
 def shown(key: str) -> Bind:
-    return Bind(lambda b: b.shows(key), lambda b, on: b.showing(key, on))
+    return Bind(lambda b: b.shows(key), lambda b, on: b.showing(key, on), key)
 
 
 @dataclass(frozen=True)
@@ -80,6 +82,10 @@ class Control(QWidget):
     def sync(self, frame: Frame) -> bool:
         """Show the frame's values. False hides the control."""
         return True
+
+    def family(self) -> Iterator["Control"]:
+        """This control and all that it holds, whether or not they have been shown yet."""
+        yield self
 
     def edit(self, bind: Bind, value: Any, merge: object = None) -> None:
         self.session.apply(bind.set(self.session.board, value), self.spec.title, merge)
@@ -204,7 +210,7 @@ class Form(Control):
         self, session: Session, spec: Spec, make: Callable[[], Iterable[Control]], indent: int = 0
     ) -> None:
         super().__init__(session, spec)
-        self._make, self._members = make, None
+        self._make = make
         self.rows.setSpacing(4)
         self.rows.setContentsMargins(indent, 0, 0, 0)
         if spec.title:
@@ -212,14 +218,20 @@ class Form(Control):
             describe(heading, spec.title, spec.hint)
             self.rows.addWidget(heading)
 
-    _members: list[Control] | None
+    @cached_property
+    def members(self) -> list[Control]:
+        members = list(self._make())
+        for member in members:
+            self.rows.addWidget(member)
+        return members
 
     def sync(self, frame: Frame) -> bool:
-        if self._members is None:
-            self._members = list(self._make())
-            for member in self._members:
-                self.rows.addWidget(member)
-        return sum(member.refresh(frame) for member in self._members) > 0
+        return sum(member.refresh(frame) for member in self.members) > 0
+
+    def family(self) -> Iterator[Control]:
+        yield self
+        for member in self.members:
+            yield from member.family()
 
 
 class Fold(Control):
@@ -261,3 +273,7 @@ class Fold(Control):
         else:
             self.form.hide()
         return True
+
+    def family(self) -> Iterator[Control]:
+        yield self
+        yield from self.form.family()

@@ -127,7 +127,9 @@ class Deck(QSplitter):
         row.addStretch(1)
         for (name, title), change in list(changes.items())[: 1 if view.group is None else 2]:
             action = QAction(icon(name, theme.palette.line), title, view)
-            action.triggered.connect(lambda _=False, f=change: session.apply(f(session.board)))
+            action.triggered.connect(
+                lambda _=False, f=change: session.apply(f(session.board), view.title)
+            )
             corner = tool_button(action, theme, size=14)
             corner.setFixedSize(theme.px(22), theme.px(22))
             corner.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu has keys for these

@@ -60,7 +60,7 @@ def model_controls(session: Session) -> Iterator[Control]:
     )
     yield Fold(
         session,
-        Spec("columns", "Columns", applies=lambda board: not board.is_drawn),
+        Spec("columns", "Columns", applies=lambda board: not board.drawn),
         lambda: column_controls(session),
         in_use=lambda board: bool(board.roles.off_axis),
     )
@@ -89,7 +89,8 @@ def _could_fit_classes(board: Board) -> bool:
     roles = board.roles
     if board.is_logistic or board.is_plane or roles.label is None or roles.up is None:
         return False
-    return board.has_classes or board.table[roles.label].has_values
+    other = roles.up if board.has_classes else roles.label
+    return board.table[other].has_values or (board.has_classes and not len(board.table))
 
 
 def _degrees(frame: Frame) -> Scale:

@@ -3,6 +3,7 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea, QSizePolicy, QWidget
 
+from gui.bidi import left_to_right
 from gui.panels.tab import Tab
 from gui.state import narration
 from gui.state.frame import Frame
@@ -39,7 +40,7 @@ class PageTab(Tab):
         raise NotImplementedError
 
     def show_page(self, notes: str, fresh: bool) -> None:
-        self.notes.setText(notes if fresh else f"{notes} Updating…")
+        self.notes.setText(left_to_right(notes if fresh else f"{notes} Updating…"))
         self.copy.setEnabled(fresh)
         self.page.show()
 

@@ -8,6 +8,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
 from engine.errors import InputError
+from engine.numerals import entered
 from engine.wording import typed_number
 from gui.panels.controls import Bind, Control, Spec
 from gui.state.frame import Frame
@@ -97,6 +98,9 @@ class Slider(Control):
         value: float | None = self.bind.get(frame.board)
         return value
 
+    def text(self, frame: Frame, value: float) -> str:
+        return entered(value, math.inf if self.scale.log else self.scale.high - self.scale.low)
+
     def sync(self, frame: Frame) -> bool:
         value, held = self.value(frame), self.slider.isSliderDown()
         if not (held or isinstance(self._scale_of, Scale)):
@@ -108,8 +112,7 @@ class Slider(Control):
         if value is not None and not held and self.scale.value(self.slider.value()) != value:
             self.slider.setValue(self.scale.notch(value))
         if not self.field.isModified():
-            digits = 7 if self.scale.whole else 4
-            self.field.setText("" if value is None else f"{value:.{digits}g}".replace("-", "−"))
+            self.field.setText("" if value is None else self.text(frame, value))
         self.field.ensurePolished()
         metrics = self.field.fontMetrics()
         width = max(metrics.horizontalAdvance(text) for text in ("0.0001", self.field.text()))

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from engine import Objective, Solver
-from engine.numerals import short
+from engine.numerals import number
 from gui.guard import guarded
 from gui.panels.controls import (
     Bind,
@@ -185,7 +185,7 @@ class LimitMark(QWidget):
         self.slider, self.notch, self.text = slider, 0, ""
 
     def set(self, notch: int, limit: float | None, logistic: bool) -> None:
-        text = f"{'safe below' if logistic else 'limit'} {short(limit, 3)}" if limit else ""
+        text = f"{'safe below' if logistic else 'limit'} {number(limit)}" if limit else ""
         self.ensurePolished()
         self.setFixedHeight(self.fontMetrics().height() + 6)
         if (notch, text) != (self.notch, self.text):

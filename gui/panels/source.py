@@ -26,15 +26,7 @@ def source_controls(session: Session) -> Iterator[Control]:
         return board.recipe is not None and SHAPES[board.recipe.shape].tilts
 
     slider = partial(Slider, one_line=True)
-    choice = Choice(
-        session,
-        Spec("data", "Load an example", "Generated points, or a real data set."),
-        Bind(_source, tasks.started_from),
-        lambda board: [Option(key, title) for key, title in SOURCES.items()],
-        titled=False,
-    )
-    choice.combo.setPlaceholderText("Load an example…")
-    yield choice
+    yield ExampleChoice(session)
     yield Note(session, _provenance)
     scale = Scale(5, 10_000, 66, log=True, whole=True, limits=(MIN_SIZE, MAX_SIZE))
     hint = f"How many points to generate; type a number for up to {MAX_SIZE:,}."
@@ -52,24 +44,36 @@ def source_controls(session: Session) -> Iterator[Control]:
     yield Button(session, spec, lambda board: seed.set(board, (seed.get(board) + 1) % MAX_SEED))
 
 
+class ExampleChoice(Choice):
+    def __init__(self, session: Session) -> None:
+        spec = Spec("data", "Load an example", "Generated points, or a real data set.")
+        options = [Option(key, title) for key, title in SOURCES.items()]
+        super().__init__(session, spec, Bind(_source, tasks.started_from), lambda _: options, False)
+        self.combo.setPlaceholderText("Load an example…")
+
+    def edit(self, bind: Bind, value: Any, merge: object = None) -> None:
+        self.session.data_picked.emit(bind.set(self.session.board, value), f"Load {SOURCES[value]}")
+        self.sync(self.session.frame)  # the user may have cancelled
+
+
 def _source(board: Board) -> str | None:
     if board.recipe:
         return board.recipe.shape
-    return next((key for key, title in SOURCES.items() if title == board.title), None)
+    return tasks.example_key(board)
 
 
 def _recipe(name: str) -> Bind:
     def regenerate(board: Board, value: Any) -> Board:
         if board.recipe is None or getattr(board.recipe, name) == value:
             return board
-        return tasks.regenerated(board, replace(board.recipe, **{name: value}))
+        return tasks.with_recipe(board, replace(board.recipe, **{name: value}))
 
     return Bind(lambda board: getattr(board.recipe, name), regenerate)
 
 
 def _provenance(frame: Frame) -> str:
     board, solution = frame.board, frame.solution
-    if board.is_drawn or not (board.title or board.credit):
+    if board.drawn or not (board.title or board.credit):
         return ""
     rows = count(len(board.table), "row")
     if solution is not None:

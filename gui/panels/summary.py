@@ -11,10 +11,10 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 from engine import Fit, Predictor, summarise
 from engine.data.table import Dataset
 from engine.guess import as_fit
-from engine.numerals import count, number, short
+from engine.numerals import count, number
 from engine.report import Report
 from engine.summary_tables import Statistic, coefficient_columns, confusion_columns, measures
-from engine.wording import digits_needed
+from gui.bidi import left_to_right
 from gui.panels.page import PageTab
 from gui.state import narration
 from gui.state.deferred import Deferred
@@ -63,7 +63,7 @@ class Grid(QTableWidget):
         for index, column in enumerate(columns):
             for row, text in enumerate(column.cells):
                 if item := self.item(row, index):
-                    item.setText(text)
+                    item.setText(left_to_right(text))
             longest = sorted(column.cells, key=len)[-3:]
             needed = max(map(self._metrics.horizontalAdvance, (column.name, *longest)))
             if self.named_rows and not index:
@@ -129,19 +129,18 @@ class SummaryTab(PageTab):
             self.show_nothing(frame)
             return
         summary = report.summary
-        notes = _setting(frame), summary.withheld, *islice(report.feature_codings(), MOST_CODINGS)
+        codings = islice(report.feature_codings(), MOST_CODINGS)
+        notes = _setting(frame), summary.withheld, report.centred_form, *codings
         self.show_page(
             " ".join(filter(None, notes)),
             not (self.work.busy or frame.updating),
         )
         if self.memo.changed("report", report, board.class_names):
-            predictor = frame.step_predictor
-            digits = digits_needed(predictor, frame.points.fitted.X) if predictor else 4
             estimated = report.fit.coefficients is not None
             self.coefficients.set(
-                coefficient_columns(summary, number, digits, digits) if estimated else ()
+                coefficient_columns(summary, report.parameters, number, number) if estimated else ()
             )
-            self.measures.set(measures(summary, number, 4))
+            self.measures.set(measures(summary, number))
             counts = summary.confusion
             self.confusion.set(confusion_columns(counts, board.class_names) if counts else ())
 
@@ -156,7 +155,7 @@ def _report(
     board, sample = solution.board, solution.sample
     fit = as_fit(guess, fit) if guess else fit
     dataset = Dataset(board.table, board.roles.features, board.roles.target)
-    return Report(dataset, fit, summarise(fit, sample.X, sample.y, step, threshold), ())
+    return Report(dataset, fit, summarise(fit, sample.X, sample.y, step, threshold), (), step)
 
 
 def _setting(frame: Frame) -> str:
@@ -165,7 +164,7 @@ def _setting(frame: Frame) -> str:
     if solution is None:
         return ""
     own = guess is not None and frame.step_predictor is guess
-    what = f"At {narration.counter(frame)}" if board.has_steps else "The closed form"
+    what = f"At {narration.own_step(frame)}" if board.has_steps else "The closed form"
     used, tested = len(solution.sample.y), len(solution.test.y) if solution.test else 0
     dropped = len(solution.board.table) - used - tested
     parts = [f"{'Your own fit' if own else what}, on {count(used, 'row')}"]
@@ -175,6 +174,6 @@ def _setting(frame: Frame) -> str:
         parts.append(f"{dropped:,} dropped for an empty cell")
     if board.is_logistic:
         parts.append(
-            f"{board.class_titles[1]} is predicted from probability {short(board.threshold)} up"
+            f"{board.class_titles[1]} is predicted from probability {number(board.threshold)} up"
         )
     return "; ".join(parts) + "."

@@ -3,9 +3,9 @@
 from functools import partial
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QApplication, QHeaderView, QTableView
+from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableView, QWidget
 
 from engine.errors import Cancelled, InputError
 from gui.files import cells
@@ -19,6 +19,7 @@ from gui.theme import Theme
 from gui.widgets import ARROWS, Key, box, describe, label
 
 Modifier = Qt.KeyboardModifier
+Hint = QAbstractItemDelegate.EndEditHint
 MOVES = {*ARROWS, Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
 HELP = "Type in a cell to change it, or in the last row to add a point. Delete removes rows."
 
@@ -79,6 +80,7 @@ class Grid(QTableView):
     def __init__(self, session: Session, theme: Theme, model: TableModel) -> None:
         super().__init__(wordWrap=False, cornerButtonEnabled=False)
         self.session, self.cells, self._anchor = session, model, 0
+        self._first_column: int | None = None  # where a run of Tabs began
         describe(self, "Points")
         self.setModel(model)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
@@ -105,6 +107,35 @@ class Grid(QTableView):
 
     def reveal(self, row: int) -> None:
         self.scrollTo(self.cells.index(row, max(0, self.columnAt(0))))
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        """As in a spreadsheet, Enter goes to the next row, under the cell where Tabs began."""
+        at, first, refused = self.currentIndex(), self._first_column, self.cells.was_refused
+        super().closeEditor(editor, Hint.NoHint)
+        self.cells.was_refused, self._first_column = False, None
+        if refused:
+            return
+        if hint is Hint.SubmitModelCache:
+            self._go_to(at.row() + 1, at.column() if first is None else first)
+        elif hint in (Hint.EditNextItem, Hint.EditPreviousItem):
+            row, column = self._used_cell_beside(at, forwards=hint is Hint.EditNextItem)
+            self._go_to(row, column)
+            self.edit(self.currentIndex())
+            if row == at.row():
+                self._first_column = at.column() if first is None else first
+
+    def _used_cell_beside(self, at: QModelIndex, forwards: bool) -> tuple[int, int]:
+        """The next cell in a column that the model uses, which may be in another row."""
+        roles, names = self.cells.board.roles, self.cells.board.table.names
+        used = sorted(map(names.index, (*roles.features, roles.target)))
+        cells = [(row, column) for row in range(at.row() - 1, at.row() + 2) for column in used]
+        here = at.row(), at.column()
+        return min(c for c in cells if c > here) if forwards else max(c for c in cells if c < here)
+
+    def _go_to(self, row: int, column: int) -> None:
+        if 0 <= row < self.cells.rowCount():
+            self.setCurrentIndex(self.cells.index(row, column))
+            self._pick(Modifier.NoModifier)
 
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):

@@ -15,7 +15,7 @@ from PySide6.QtGui import QColor
 
 from engine.data.table import Kind
 from engine.errors import InputError
-from engine.numerals import short
+from engine.numerals import entered
 from gui.files import cells
 from gui.guard import guarded
 from gui.state.board import Board
@@ -26,7 +26,6 @@ from gui.widgets import tooltip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
-SHOWN_DIGITS = 7
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -41,6 +40,7 @@ class TableModel(QAbstractTableModel):
         self.selection: tuple[int, ...] = ()
         self._selected = np.zeros(0, dtype=bool)
         self._rows = 0
+        self.was_refused = False  # what was typed in the cell that is being closed
         self._tints = [QColor(theme.faded(theme.palette.accent, share)) for share in (0.12, 0.28)]
         self._bold = theme.font(bold=True)
 
@@ -97,7 +97,8 @@ class TableModel(QAbstractTableModel):
         if role in (Role.DisplayRole, Role.EditRole):
             return self._text(index, in_full=role == Role.EditRole)
         if role == Role.TextAlignmentRole:
-            return _RIGHT
+            is_text = self.board.table.columns[index.column()].kind is Kind.TEXT
+            return None if is_text else _RIGHT
         if role in (Role.BackgroundRole, Role.FontRole):
             selected = row < len(self._selected) and bool(self._selected[row])
             if role == Role.FontRole:
@@ -113,6 +114,7 @@ class TableModel(QAbstractTableModel):
         try:
             cell = cells.typed_cell(board, column, value)
         except InputError as error:
+            self.was_refused = True
             self.refused.emit(str(error))
             return False
         self.session.apply(cells.written(board, index.row(), {column.name: (cell,)}), "Edit a cell")
@@ -126,4 +128,4 @@ class TableModel(QAbstractTableModel):
         value = float(column.values[index.row()])
         if in_full or column.kind is not Kind.NUMBER or np.isnan(value):
             return cells.cell_text(self.board, column, value)
-        return short(value, 15 if value.is_integer() else SHOWN_DIGITS)
+        return entered(value, column.spread)

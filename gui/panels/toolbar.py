@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 
+from gui.bidi import left_to_right
 from gui.board_commands import TOOLS
 from gui.commands import Commands
 from gui.feature import Memo
@@ -95,7 +96,7 @@ class Toolbar(QWidget):
         self.commands["flip"].setIconText("Height" if heights else "Flip")
         self.classes.sync()
         self.labeller.setVisible(can_label)
-        self.height_title.setText(f"{board.roles.target[:12]} of new points ")
+        self.height_title.setText(left_to_right(f"{board.roles.target[:12]} of new points "))
         self.height_title.setVisible(heights)
         self.new_height.setVisible(heights)
         self._fit_captions()

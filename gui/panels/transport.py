@@ -6,12 +6,14 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QSizePolicy, QWidget
 
+from gui.bidi import left_to_right
 from gui.commands import Commands
 from gui.feature import Memo
 from gui.glossary import explained
 from gui.guard import guarded
 from gui.icons import icon
 from gui.state import narration
+from gui.state.board import Board
 from gui.state.playback import SPEEDS
 from gui.state.session import Session
 from gui.theme import Theme
@@ -35,12 +37,13 @@ class Message(QLabel):
         self.setAccessibleName("Outcome")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
-    def say(self, text: str, warning: bool = False) -> None:
+    def say(self, text: str, warning: bool, board: Board) -> None:
+        text = left_to_right(text)
         if (text, warning) != (self.text(), self._warning):
             self._warning = warning
             self.setText(text)
             self.setAccessibleDescription(text)
-            self.setToolTip(explained(text))
+            self.setToolTip(explained(text, board))
             self._shrink_to_fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -123,7 +126,7 @@ class Transport(QWidget):
             self.counter.setFixedWidth(self._metrics.horizontalAdvance(widest))
         self.counter.setText(narration.counter(frame))
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
-        self.message.say(narration.outcome(frame), narration.is_trouble(frame))
+        self.message.say(narration.outcome(frame), narration.is_trouble(frame), frame.board)
         if frame.updating != self._waiting.isActive():
             self._waiting.start() if frame.updating else self._waiting.stop()
             self.progress.hide()

@@ -3,13 +3,15 @@
 from PySide6.QtCore import QEvent, QObject, QSize
 
 from engine import Fit, Predictor, Solver
-from engine.numerals import short
+from engine.equation import Extents
+from engine.numerals import number
 from engine.wording import Notation
 from gui.guard import guarded
 from gui.maths.derivation import Derivation
 from gui.maths.pieces import Equation, as_latex, shown
 from gui.maths.sheet import Sheet
 from gui.panels.page import PageTab
+from gui.state.board import Board
 from gui.state.deferred import Deferred
 from gui.state.effort import is_quick
 from gui.state.frame import Frame
@@ -46,7 +48,7 @@ class WorkingTab(PageTab):
             self.show_nothing(frame)
             return
         guess = frame.timeline.by_hand if stage is Stage.BY_HAND else None
-        moment = fit, notation, stage, guess, frame.fit_step or 0
+        moment = fit, notation, frame.board.extents, stage, guess, frame.fit_step or 0
         # The first request also loads the typesetter, which the window should not wait for.
         at_once = self.sheet.has_typeset and is_quick(fit)
         self.work.request(moment, lambda _: _equations(*moment), at_once)
@@ -82,10 +84,15 @@ class WorkingTab(PageTab):
 
 
 def _equations(
-    fit: Fit, notation: Notation, stage: Stage | None, guess: Predictor | None, step: int
+    fit: Fit,
+    notation: Notation,
+    extents: Extents,
+    stage: Stage | None,
+    guess: Predictor | None,
+    step: int,
 ) -> list[Equation]:
     load_typesetter()
-    derivation = Derivation(fit, notation)
+    derivation = Derivation(fit, notation, extents)
     if guess is not None:
         return derivation.of_guess(guess)
     return derivation.of_stage(stage) if stage else derivation.of_step(step)
@@ -94,24 +101,31 @@ def _equations(
 def _notes(frame: Frame, fit: Fit) -> str:
     """What the symbols stand for."""
     settings, notation = fit.settings, frame.board.display.notation
-    listed = ["…" if at is None else _quoted(fit.terms[at]) for at in shown(len(fit.terms))]
+    listed = ["…" if at is None else _quoted(frame.terms[at]) for at in shown(len(fit.terms))]
     symbol, scaled = notation.symbol, settings.scale and frame.board.has_steps
     weights = f"the weight{'s' * (len(listed) > 1)} of {', '.join(listed)}"
     notes = [
         f"{symbol} holds {weights}" + ", then the intercept" * settings.intercept,
-        f"the vector y is the column {_quoted(frame.board.roles.target)}",
+        _meaning_of_y(frame.board),
         f"n = {fit.rows:,}",
     ]
-    if frame.board.is_logistic:
-        notes[1] += f", as {' or '.join(notation.labels)}"
-        if notation is Notation.THETA or settings.solver is Solver.NEWTON:
-            notes.append(f"p = σ(X{symbol})")
+    if frame.board.is_logistic and (notation is Notation.THETA or settings.solver is Solver.NEWTON):
+        notes.append(f"p = σ(X{symbol})")
     if settings.ridge:
         diagonal = ("1/scale², …" if scaled else "1, …") + ", 0" * settings.intercept
-        notes += [f"λ = {short(settings.ridge)}", f"D = diag({diagonal})"]
+        notes += [f"λ = {number(settings.ridge)}", f"D = diag({diagonal})"]
     if scaled:
         notes.append(f"X and {symbol} are in scaled coordinates")
     return "; ".join(notes) + "."
+
+
+def _meaning_of_y(board: Board) -> str:
+    column = board.table[board.roles.target]
+    name = _quoted(column.name)
+    low, high = (board.display.notation if board.is_logistic else Notation.THETA).labels
+    if column.meaning != column.name:
+        return f"y is {high} where {name} is {_quoted(column.labels[1])}, and {low} elsewhere"
+    return f"the vector y is the column {name}" + f", as {low} or {high}" * board.is_logistic
 
 
 def _quoted(name: str) -> str:

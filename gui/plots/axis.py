@@ -9,8 +9,9 @@ import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
 from engine.dates import SECONDS_PER_DAY, date_text
-from engine.numerals import short
+from engine.numerals import significant
 from engine.types import Span
+from gui.bidi import left_to_right
 from gui.plots.captions import cut_to_fit
 from gui.plots.items import cached
 from gui.theme import Theme
@@ -34,7 +35,7 @@ def round_ticks(span: Span, room: float) -> Ticks:
     digits = min(17, math.floor(math.log10(size)) - math.floor(math.log10(spacing)) + 1)
     # One style for the whole axis.
     scientific = size >= 10.0 ** max(7, digits) or (size < 1 and spacing < 1e-4 and digits < 3)
-    return [(k * spacing, short(k * spacing, digits, scientific)) for k in multiples]
+    return [(k * spacing, significant(k * spacing, digits, scientific)) for k in multiples]
 
 
 def date_ticks(span: Span, room: float) -> Ticks:
@@ -86,7 +87,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         title = cut_to_fit(title, metrics, length + (2 * line if self.upright else line / 2))
         if title != self._title:
             self._title = title
-            self.setLabel(html.escape(title), color=theme.palette.text)
+            self.setLabel(html.escape(left_to_right(title)), color=theme.palette.text)
             self.resizeEvent()  # which centres the title
         for_title = line + theme.px(2) if title else 0
         if self.upright:

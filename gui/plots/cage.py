@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 from engine.projection import Camera
 from engine.surface import Box
 from engine.types import Floats, Span
+from gui.bidi import left_to_right
 from gui.guard import guarded
 from gui.plots.axis import Ticker, Ticks, round_ticks
 from gui.plots.captions import Caption
@@ -107,7 +108,9 @@ class Cage(Caption):
         painter.setFont(self.font)
         for rect, text, colour in self.words:
             painter.setPen(QColor(colour))
-            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, text)
+            painter.drawText(
+                rect, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextDontClip, left_to_right(text)
+            )
 
     def _label(self, spots: Floats, texts: list[str], outwards: Floats) -> None:
         for spot, text in zip(spots, texts, strict=True):

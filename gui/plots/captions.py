@@ -11,6 +11,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
+from gui.bidi import left_to_right
 from gui.guard import guarded
 from gui.plots.items import cached
 from gui.theme import Theme, translucent
@@ -91,7 +92,7 @@ class Heading(Caption):
         text = cut_to_fit(text, QFontMetricsF(font), width)
         painter.setFont(font)
         painter.setPen(QColor(self.colour))
-        painter.drawText(self.rect, LEFT, text)
+        painter.drawText(self.rect, LEFT, left_to_right(text))
 
 
 @guarded
@@ -128,7 +129,7 @@ class Prompt(Caption):
         painter.setFont(self._font)
         painter.setPen(QColor(self.theme.palette.muted))
         pad = self.theme.px(12) - 1
-        painter.drawText(self.rect.adjusted(pad, 0, -pad, 0), CENTRED, self.text)
+        painter.drawText(self.rect.adjusted(pad, 0, -pad, 0), CENTRED, left_to_right(self.text))
 
 
 @guarded
@@ -162,7 +163,7 @@ class Legend(Caption):
             self._swatch(painter, key, rect.topLeft() + QPointF(0, self._metrics.height() / 2))
             painter.setPen(QColor(self.theme.palette.text))
             words = rect.adjusted(self._indent(key), 0, 1, 0)
-            painter.drawText(words, Qt.TextFlag.TextWordWrap, key.text)
+            painter.drawText(words, Qt.TextFlag.TextWordWrap, left_to_right(key.text))
 
     def _indent(self, key: Key) -> int:
         return self.theme.px(0 if not key.colour else 19 if key.symbol else 29)

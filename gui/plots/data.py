@@ -145,7 +145,7 @@ class DataView(View):
         self.layers |= {kind: kind(self) for kind in kinds if kind not in self.layers}
         self.active = [self.layers[kind] for kind in kinds]
         for layer in self.layers.values():
-            layer.items.setVisible(layer in self.active)
+            layer.switch(layer in self.active)
         self.reserve_legend()
 
     def _draw_layers(self, frame: Frame) -> list[Key]:
@@ -161,17 +161,18 @@ class DataView(View):
         up_title = (
             f"P({narration.positive_text(board)})"
             if rails and board.is_logistic
-            else roles.vertical
+            else board.table[roles.vertical].meaning
         )
+        x_title = board.table[roles.across].meaning
         kinds = board.table[roles.across].kind, board.table[roles.vertical].kind
-        state = board.view, roles.across, up_title, kinds, square, self.legend.rect.height()
+        state = board.view, x_title, up_title, kinds, square, self.legend.rect.height()
         if not self.memo.changed("view", state):
             return False
         self._axes_for = board.view, roles
         tickers: dict[Kind, Ticker] = {Kind.DATE: date_ticks, Kind.CLASS: _probability_ticks}
         self.x_axis.ticker, self.y_axis.ticker = (tickers.get(kind, round_ticks) for kind in kinds)
         if rails:
-            self.set_axes(board.view, roles.across, up_title)
+            self.set_axes(board.view, x_title, up_title)
         else:
-            self.set_axes_to_scale(board.view, roles.across, up_title, 8 if square else 1.5)
+            self.set_axes_to_scale(board.view, x_title, up_title, 8 if square else 1.5)
         return True

@@ -16,7 +16,7 @@ from engine.comparisons.holdout import (
 )
 from engine.data.generators import MAX_SEED
 from engine.geometry import within_reach
-from engine.numerals import number, short
+from engine.numerals import number
 from engine.types import Floats, Mask, Monitor, Span
 from gui.feature import Group
 from gui.panels.controls import Bind, Button, Control, Spec
@@ -42,13 +42,12 @@ def _degree_ticks(span: Span, room: float) -> Ticks:
 
 
 def _percent_ticks(span: Span, room: float) -> Ticks:
-    return [(share, f"{short(100 * share)}%") for share, _ in round_ticks(span, room)]
+    return [(share, f"{number(100 * share)}%") for share, _ in round_ticks(span, room)]
 
 
 def _error_text(board: Board, train: float, test: float) -> str:
     texts = [
-        f"{short(100 * error, 3)}%" if board.is_logistic else number(error, 3)
-        for error in (train, test)
+        f"{number(100 * error)}%" if board.is_logistic else number(error) for error in (train, test)
     ]
     return "train {}, test {}".format(*texts)
 

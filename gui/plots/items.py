@@ -8,6 +8,7 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
 from engine.types import Floats, Span
+from gui.bidi import left_to_right
 from gui.guard import guarded
 from gui.theme import Theme, translucent
 
@@ -122,7 +123,7 @@ class Label(pg.TextItem):  # type: ignore[misc]
         """`anchor` is the spot of the text that sits at (x, y): (0, 0) is its top left."""
         self.setVisible(bool(text))
         if text:
-            self.setText(text)
+            self.setText(left_to_right(text))
             self.setAnchor(anchor)
             self.setPos(x, y)
 

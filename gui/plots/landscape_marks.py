@@ -5,32 +5,43 @@ import numpy as np
 from engine import Predictor
 from engine.geometry import NO_PATH, Path
 from engine.landscape.ground import Ground
-from engine.landscape.local import RING_SHARES, downhill, jump
+from engine.landscape.local import RING_SHARES, corner_slopes, downhill, jump
 from engine.landscape.route import drawn_in
 from gui.plots.items import DASHED, DOTTED, Dots, Line
 from gui.plots.view import View
 
-# Along the arrow and across it, in pixels: the shaft, and then each barb.
-ARROW = np.array([[8, 42, 42, 33, 42, 33], [0, 0, 0, 5, 0, -5]])
+LONGEST, BARB, MARKER = 70, 9, 8  # pixels; the arrow starts at the edge of the step's marker
 
 
 class Arrow:
-    """The direction of −∇L. Its length is fixed, as a gradient has other units than the axes."""
+    """−∇L. Its length goes with the root of the gradient's, which spans many powers of ten."""
 
     def __init__(self, view: View) -> None:
         self.view, theme = view, view.theme
         self.line = view.add(Line(theme.pen(theme.palette.text, 2), pairs=True), 12.8)
+        self._scale: tuple[object, float] = None, 1.0
 
     def draw(self, ground: Ground, predictor: Predictor | None, at: Path) -> None:
-        slopes = predictor and downhill(ground, predictor)
-        if not slopes:
+        view = self.view
+        if predictor is None:
             self.line.set()
             return
-        pixel = self.view.pixel
-        angle = np.arctan2(slopes[1] * (pixel[0] / pixel[1]), slopes[0])
+        pixel = np.array(view.pixel) / max(view.pixel)
+        with np.errstate(all="ignore"):
+            if self._scale[0] != (key := (ground, view.ranges, view.pixel)):
+                self._scale = key, np.hypot(*corner_slopes(ground, view.ranges) * pixel)
+            slopes = downhill(ground, predictor)
+            length = LONGEST * np.sqrt(np.minimum(np.hypot(*slopes * pixel) / self._scale[1], 1))
+            angle = np.arctan2(*(slopes / pixel)[::-1])
+        if not length >= 1:
+            self.line.set()
+            return
+        tip, barb = MARKER + length, min(BARB, length)
+        # Along the arrow and across it: the shaft, and then each barb.
+        shape = [[MARKER, tip, tip, tip - barb, tip, tip - barb], [0, 0, 0, barb / 2, 0, -barb / 2]]
         turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
-        x, y = turn @ ARROW * self.view.theme.scale
-        self.line.set(at[0] + x * pixel[0], at[1] + y * pixel[1])
+        x, y = turn @ np.array(shape) * view.theme.scale
+        self.line.set(at[0] + x * view.pixel[0], at[1] + y * view.pixel[1])
 
 
 class NewtonMarks:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from engine import Fit, Solver, Status
 from engine.landscape.ground import MOST_ROWS, Ground
-from engine.numerals import short
+from engine.numerals import number
 from engine.race import same_loss
 from engine.tally import loss_name
 from gui.plots.captions import Key
@@ -36,7 +36,7 @@ def notes(ground: Ground, to_scale: bool) -> str:
     if replace(ground, most_rows=MOST_ROWS).is_sampled:
         said.append("sampled rows")
     if fit.optimum and fit.condition and not ground.is_curve and len(said) < 2:
-        said.append(f"condition {'' if said else 'number '}{short(fit.condition, 3)}")
+        said.append(f"condition {'' if said else 'number '}{number(fit.condition)}")
     return "; ".join(said)
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QRectF
 
 from engine.comparisons.roc import Roc, roc_curve
-from engine.numerals import short
+from engine.numerals import number, spread_about_one
 from engine.thinning import evenly
 from engine.types import Monitor, Span
 from gui.feature import Group
@@ -98,7 +98,9 @@ class RocView(View):
         self._set(min(max(threshold, 0.0), 1.0))
 
     def _set(self, threshold: float) -> None:
-        self.session.apply(self.session.board.with_display(threshold=threshold))
+        self.session.apply(
+            self.session.board.with_display(threshold=threshold), "Threshold", self.key
+        )
 
     def _roc(self, frame: Frame) -> Roc | None:
         solution, predictor = frame.solution, frame.step_predictor
@@ -117,11 +119,11 @@ class RocView(View):
         board, colours, counts = frame.board, self.theme.palette, self.matrix.counts
         stale = self.deferred.busy or frame.updating
         name = "Training ROC" if board.split else "ROC curve"
-        heading = f"{name}, area {roc.area:.3f}" if roc else name
+        heading = f"{name}, area {number(roc.area, spread_about_one(roc.area))}" if roc else name
         self.heading.set(
             heading + ("   updating…" if stale else ""), colours.muted if stale else None
         )
-        text = f"threshold {short(board.threshold)}"
+        text = f"threshold {number(board.threshold)}"
         if roc and counts:
             right = counts.true_negatives + counts.true_positives
             rows = right + counts.false_negatives + counts.false_positives

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from engine.data.table import Kind
 from engine.geometry import NO_PATH, is_drawable, segments, span_of
 from engine.losses import threshold_score
-from engine.numerals import short
+from engine.numerals import number
 from engine.projection import Camera, distances_across, turned
 from engine.surface import BAND_COUNT, Box, Sheet
 from engine.thinning import evenly
@@ -139,8 +139,11 @@ class SurfaceView(View):
 
     def _draw_cage(self, frame: Frame) -> None:
         board = frame.board
-        titles = board.roles.across, board.roles.vertical, _height_title(board)
-        kinds = [board.table[name].kind for name in (*titles[:2], board.roles.target)]
+        roles = board.roles
+        columns = [board.table[name] for name in (roles.across, roles.vertical, roles.target)]
+        titles, kinds = [c.meaning for c in columns], [c.kind for c in columns]
+        if board.is_logistic:
+            titles[2] = f"P({narration.positive_text(board)})"
         edge = _distance_axis(frame)
         if not self.memo.changed("cage", board.display.camera, self.space, titles, kinds, edge):
             return
@@ -224,7 +227,7 @@ class SurfaceView(View):
         if is_edge_on(frame):
             notes = ["along the boundary it is one sigmoid"]
         elif board.is_logistic:
-            notes = [f"bold line: boundary, p = {short(board.threshold)}"]
+            notes = [f"bold line: boundary, p = {number(board.threshold)}"]
         else:
             notes = ["upright lines: residuals"]
         if board.roles.off_axis:
@@ -234,10 +237,6 @@ class SurfaceView(View):
         elif self.is_live:
             notes.append("drag to turn")
         self.subheading.set("; ".join(notes))
-
-
-def _height_title(board: Board) -> str:
-    return f"P({narration.positive_text(board)})" if board.is_logistic else board.roles.target
 
 
 def _distance_axis(frame: Frame) -> tuple[Span | None, str] | None:

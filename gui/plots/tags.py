@@ -24,8 +24,10 @@ def _without(inner: QTransform, whole: QTransform) -> QTransform:
 class Tags(pg.GraphicsObject):  # type: ignore[misc]
     """A text that would cover an earlier one is left out, so give the important ones first."""
 
-    def __init__(self, theme: Theme) -> None:
+    def __init__(self, theme: Theme, below: bool = False) -> None:
+        """`below` says which side of a point is tried first."""
         super().__init__()
+        self._below = below
         self.theme, self._font = theme, theme.font(0.86)
         self._metrics = QFontMetricsF(self._font)
         self.tags: Sequence[Tag] = ()
@@ -38,25 +40,30 @@ class Tags(pg.GraphicsObject):  # type: ignore[misc]
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 
+    def placed(self) -> list[tuple[str, QRectF]]:
+        """The texts that have room, each with its place in the scene."""
+        to_scene, height, gap = self.sceneTransform(), self._metrics.height(), self.theme.px(10)
+        room = to_scene.mapRect(self.boundingRect())
+        placed: list[tuple[str, QRectF]] = []
+        for text, x, y in self.tags:
+            point, width = to_scene.map(QPointF(x, y)), self._metrics.horizontalAdvance(text) + 2
+            tops = point.y() - gap - height, point.y() + gap
+            for top in (reversed(tops) if self._below else tops) if room.contains(point) else ():
+                rect = QRectF(point.x() - width / 2, top, width, height)
+                spaced = rect.adjusted(-gap / 2, 0, gap / 2, 0)  # or two numbers would read as one
+                if room.contains(rect) and not any(spaced.intersects(other) for _, other in placed):
+                    placed.append((text, rect))
+                    break
+        return placed
+
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget) -> None:
         if not self.tags:
             return
         # Painting in the scene's pixels keeps the text upright, and in scale in an export.
-        to_scene, colours = self.sceneTransform(), self.theme.palette
-        painter.setTransform(_without(to_scene, painter.transform()))
+        colours = self.theme.palette
+        painter.setTransform(_without(self.sceneTransform(), painter.transform()))
         painter.setFont(self._font)
         painter.setPen(QColor(colours.text))
-        room, height = to_scene.mapRect(self.boundingRect()), self._metrics.height()
-        taken: list[QRectF] = []
-        for text, x, y in self.tags:
-            point = to_scene.map(QPointF(x, y))
-            if not room.contains(point):
-                continue
-            width, gap = self._metrics.horizontalAdvance(text) + 2, self.theme.px(10)
-            for top in (point.y() - gap - height, point.y() + gap):
-                rect = QRectF(point.x() - width / 2, top, width, height)
-                if room.contains(rect) and not any(rect.intersects(other) for other in taken):
-                    taken.append(rect)
-                    painter.fillRect(rect, translucent(colours.paper, 0.75))
-                    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)
-                    break
+        for text, rect in self.placed():
+            painter.fillRect(rect, translucent(colours.paper, 0.75))
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)

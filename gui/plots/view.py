@@ -206,7 +206,7 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
             (self.legend, " ".join(key.text for key in self.legend.keys)),
             *zip((self.x_axis.label, self.y_axis.label), self._titles, strict=True),
         ):
-            item.setToolTip(explained(text))
+            item.setToolTip(explained(text, self.session.board))
 
     def _lay_out(self) -> None:
         px = self.theme.px

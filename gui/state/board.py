@@ -8,18 +8,21 @@ import numpy as np
 
 import engine
 from engine import Predictor
-from engine.comparisons.holdout import highest_degree
+from engine.comparisons.holdout import held_out_ids, highest_degree
 from engine.data.generators import Recipe
 from engine.data.table import Column, Kind, Table
+from engine.equation import Extents
 from engine.geometry import is_drawable
 from engine.settings import Model, Settings, Solver
-from engine.types import Span
+from engine.types import Indices, Mask, Span
 from engine.wording import Notation
 
 ACROSS_SPAN: Span = (-10.0, 10.0)
 UP_SPAN: Span = (-6.0, 6.0)
 CLASS_SPAN: Span = (-0.2, 1.2)
 UNZOOMED: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
+NUMBER_SWITCHES = frozenset({"holdout", "threshold"})  # turning these on changes numbers
+CANVAS_COLUMNS = ("x", "y", "class"), ("x", "y", "class", "z")
 BLANK_SETTINGS = Settings(scale=False)  # the blank axes are centred already
 
 
@@ -48,7 +51,7 @@ class Roles:
 
 @dataclass(frozen=True)
 class Display:
-    """How the board is looked at. Changing it makes no undo entry."""
+    """How the board is looked at. Changing it makes no undo entry, but see `Board.seen_as`."""
 
     shown: frozenset[str] = frozenset({"loss", "margins", "residuals", "mistakes", "trail"})
     tab: str | None = None
@@ -78,6 +81,7 @@ class Board:
     test_share: float = 0.3  # of the rows, held out of the fit while "holdout" is shown
     split_seed: int = 0
     recipe: Recipe | None = None  # what generated the table
+    drawn: bool = True  # the columns are the canvas's own, not a file's or a real data set's
     title: str = ""
     credit: str = ""
     display: Display = Display()
@@ -101,11 +105,6 @@ class Board:
         return self.has_classes and not self.is_plane
 
     @property
-    def is_drawn(self) -> bool:
-        """Whether the columns are the canvas's own, not a file's or a real data set's."""
-        return self.table.names in (("x", "y", "class"), ("x", "y", "class", "z"))
-
-    @property
     def has_steps(self) -> bool:
         return self.settings.solver is not Solver.CLOSED_FORM
 
@@ -121,6 +120,14 @@ class Board:
         values = settings.start or (0.0,) * self.parameter_count
         shape = len(self.roles.features), settings.degree, settings.intercept
         return Predictor.from_parameters(settings.model, values, *shape)
+
+    @property
+    def feature_meanings(self) -> list[str]:
+        return [self.table[name].meaning for name in self.roles.features]
+
+    @property
+    def extents(self) -> Extents:
+        return Extents.of(self.table, self.roles.features, self.roles.target)
 
     @property
     def class_names(self) -> tuple[str, str]:
@@ -159,7 +166,20 @@ class Board:
 
     def names_in(self, column: Column) -> tuple[str, str]:
         """A column's two classes; bare 0 and 1 follow the notation."""
-        return self.display.notation.labels if column.labels == ("0", "1") else column.labels
+        return self.display.notation.labels if column.labels == ("0", "1") else column.classes
+
+    def held_out(self, rows: Indices) -> Mask:
+        """Which of these rows are test points."""
+        if self.split is None or not len(rows):
+            return np.zeros(len(rows), dtype=bool)
+        return held_out_ids(rows if self.table.ids is None else self.table.ids[rows], *self.split)
+
+    def seen_as(self, other: "Board") -> Self:
+        """With the other board's views and zoom, but with every number as it is here."""
+        own, seen = self.display, other.display
+        shown = (seen.shown - NUMBER_SWITCHES) | (own.shown & NUMBER_SWITCHES)
+        display = replace(seen, shown=shown, threshold=own.threshold, neighbours=own.neighbours)
+        return replace(self, display=display)
 
     def shows(self, key: str) -> bool:
         return key in self.display.shown

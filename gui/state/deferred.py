@@ -3,16 +3,18 @@
 from collections.abc import Callable
 from typing import Generic, TypeVar, cast
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QEvent, QObject, Signal
 
 from engine.errors import InputError
 from engine.types import Monitor
+from gui.guard import guarded
 from gui.state.session import Session
 from gui.state.worker import Job, Worker
 
 Result = TypeVar("Result")
 
 
+@guarded
 class Deferred(Worker, Generic[Result]):
     """Holds the result of the newest request, or the sentence of the `InputError` that it raised.
 
@@ -22,8 +24,9 @@ class Deferred(Worker, Generic[Result]):
     arrived = Signal()  # not for work that was done at once
 
     def __init__(self, session: Session, owner: QObject) -> None:
-        """The work stops when `owner` is deleted."""
+        """The work stops when `owner` is hidden or deleted."""
         super().__init__(session)
+        owner.installEventFilter(self)
         self.session, self.problem = session, ""
         self.result: Result | None = None
         self.inputs: object = None
@@ -53,6 +56,16 @@ class Deferred(Worker, Generic[Result]):
         """Cancel the work, and forget the result."""
         self.result, self.problem, self.inputs = None, "", None
         self.cancel()
+
+    def stop(self) -> None:
+        """Give up unfinished work, so that it is asked for again when it is next needed."""
+        if self.busy:
+            self.clear()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Hide:
+            self.stop()
+        return False
 
     def _hurry_when_still(self) -> None:
         if self.session.gesture is None and not self.session.playback.moving:

@@ -1,5 +1,6 @@
 """Edits to the points and the axes. Each takes a board and returns a new one."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -30,11 +31,7 @@ def positions(board: Board, rows: Indices | slice = slice(None)) -> tuple[Floats
 
 def added(board: Board, x: ArrayLike, y: ArrayLike, value: float) -> Board:
     """Add points. `value` is their class or height where the plot has no axis for it."""
-    cells = {**held_values(board), board.roles.target: value, **_placed(board, x, y)}
-    roles = board.roles
-    if board.has_class_axis and roles.up and board.is_drawn:
-        # The other tasks need a second coordinate, but a measured column must not get one.
-        cells.setdefault(roles.up, cells[roles.target])
+    cells = {**_cells(board, held_values(board)), board.roles.target: value, **_placed(board, x, y)}
     return replace(board, table=board.table.with_new_rows(np.size(x), cells))
 
 
@@ -52,7 +49,7 @@ def deleted(board: Board, rows: ArrayLike) -> Board:
 
 def cleared(board: Board) -> Board:
     empty = deleted(board, np.arange(len(board.table)))
-    empty = empty.with_settings(scale=False) if board.is_drawn and board.recipe else empty
+    empty = empty.with_settings(scale=False) if board.drawn and board.recipe else empty
     return replace(empty, recipe=None, title="", credit="")
 
 
@@ -82,9 +79,24 @@ def looking_at(board: Board, across: Span, up: Span) -> Board:
     return board.with_ranges({board.roles.across: across, board.roles.vertical: up})
 
 
+def without_columns(board: Board, names: Collection[str]) -> Board:
+    """Delete columns that the fit does not use, and all else that the board knows of them."""
+    roles, display = board.roles, board.display
+    up, label = (None if name in names else name for name in (roles.up, roles.label))
+    board = replace(board, table=board.table.without_columns(names)).with_roles(up=up, label=label)
+    return board.with_display(
+        ranges={name: span for name, span in display.ranges.items() if name not in names},
+        held={name: value for name, value in display.held.items() if name not in names},
+    )
+
+
 def _placed(board: Board, x: ArrayLike, y: ArrayLike) -> dict[str, ArrayLike]:
-    """The cells for a place on the plot: an axis of classes snaps to the nearer one."""
+    return _cells(board, {board.roles.across: x, board.roles.vertical: y})
+
+
+def _cells(board: Board, values: Mapping[str, ArrayLike]) -> dict[str, ArrayLike]:
+    """In a column of classes, a value snaps to the nearer class."""
     return {
         name: (np.asarray(at) >= 0.5).astype(float) if board.table[name].kind is Kind.CLASS else at
-        for name, at in ((board.roles.across, x), (board.roles.vertical, y))
+        for name, at in values.items()
     }

@@ -45,7 +45,7 @@ class Frame:
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        return tuple(engine.term_names(self.board.roles.features, self.board.settings.degree))
+        return tuple(engine.term_names(self.board.feature_meanings, self.board.settings.degree))
 
     @cached_property
     def predictor(self) -> Predictor | None:

@@ -47,7 +47,7 @@ class History:
         before = self._entries[-1].board
         shared = {id(column.values) for column in before.table.columns}
         size = sum(c.values.nbytes for c in board.table.columns if id(c.values) not in shared)
-        self._entries.append(Entry(board, label, gesture, size, board.display != before.display))
+        self._entries.append(Entry(board, label, gesture, size, board.seen_as(before) != board))
         total = sum(entry.new_bytes for entry in self._entries[1:])
         while len(self._entries) > 2 and (total > MAX_BYTES or len(self._entries) > MAX_ENTRIES):
             del self._entries[0]
@@ -64,9 +64,9 @@ class History:
 
     def _move(self, index: int) -> None:
         """Views and zoom stay as they are, unless the edit itself changed them."""
-        display = self.board.display
+        seen = self.board
         crossed = self._entries[max(index, self._index)]
         self._index = index
         self._entries[index] = replace(self._entries[index], gesture=None)
         if not crossed.replaces_view:
-            self.amend(replace(self.board, display=display))
+            self.amend(self.board.seen_as(seen))

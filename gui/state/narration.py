@@ -2,13 +2,14 @@
 
 import numpy as np
 
-from engine import Solver, Status
+from engine import Fit, Solver, Status
 from engine.comparisons.probe import probability_text
+from engine.data.reading.extras import rows_named
 from engine.data.table import Kind
 from engine.dates import date_text
-from engine.numerals import count, number, short
+from engine.equation import equations
+from engine.numerals import count, entered, number
 from engine.tally import point_losses
-from engine.wording import equations
 from gui.state.board import Board
 from gui.state.edits import held_values
 from gui.state.frame import Frame
@@ -48,6 +49,11 @@ def prompt(frame: Frame) -> str:
             return "These points have no classes yet. Label them by height, or click new ones."
         if solution.test is not None and len(solution.test.y):
             return "Every point is held out for testing. Add some more."
+        if board.is_plane and not board.table[board.roles.vertical].has_values:
+            return (
+                f"These points have no {board.roles.vertical}, so they are not on this plot. "
+                "Click new ones, or type values in the Table."
+            )
         if board.is_plane and not board.has_classes:
             return (
                 f"These points have no {board.roles.target} yet. Click them with the Height tool."
@@ -80,7 +86,7 @@ def outcome(frame: Frame) -> str:
         name = board.roles.target
         return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
     if frame.at_end:
-        return fit.message
+        return _ending(frame, fit)
     if frame.step_predictor is not None and frame.step_predictor is frame.timeline.by_hand:
         invitation = " Press Play to let the solver take it from here."
         return "This is your own fit." + invitation * board.offers("solver")
@@ -97,17 +103,26 @@ def outcome(frame: Frame) -> str:
     return _last_move(frame)
 
 
+def _ending(frame: Frame, fit: Fit) -> str:
+    """In a race the counter follows the longer run, so each is named with its own steps."""
+    if (rival := frame.timeline.rival) is None:
+        return fit.message
+    own, other = run_names(frame.board)
+    took = f"took {count(rival.step_count, 'step')}" if frame.at_end else "is still going"
+    return f"{own}: {fit.message} {other} {took}."
+
+
 def _last_move(frame: Frame) -> str:
     fit, step = frame.fit, frame.fit_step
     if fit is None or not step or step < frame.step:
-        return fit.message if fit else ""  # it has finished, and its rival has not
+        return _ending(frame, fit) if fit else ""  # it has finished, and its rival has not
     change = float(fit.steps.losses[step] - fit.steps.losses[step - 1])
     if abs(change) <= 1e-14 * fit.steps.losses[step]:
         return "This step barely changed the loss."
     share = fit.steps[step - 1].fraction
-    cut = f" Backtracking cut it to {short(share, 3)} of a full step." if share < 1 else ""
+    cut = f" Backtracking cut it to {number(share)} of a full step." if share < 1 else ""
     verb = "raised" if change > 0 else "lowered"
-    return f"This step {verb} the loss by {number(abs(change), 3)}.{cut}"
+    return f"This step {verb} the loss by {number(abs(change))}.{cut}"
 
 
 def is_trouble(frame: Frame) -> bool:
@@ -121,9 +136,16 @@ def counter(frame: Frame) -> str:
     timeline = frame.timeline
     if frame.fit is None:
         return "no steps yet"
-    if timeline.stages:
+    if timeline.last < len(timeline.stages):
         return f"part {frame.step + 1} of {timeline.last + 1}" if timeline.last else "in one go"
     return f"step {frame.step:,} of {timeline.last:,}"
+
+
+def own_step(frame: Frame) -> str:
+    """As `counter`, for the board's own run, which in a race may be the shorter."""
+    if frame.fit is None or frame.timeline.stages:
+        return counter(frame)
+    return f"step {frame.fit_step:,} of {frame.fit.step_count:,}"
 
 
 def equation_texts(frame: Frame) -> list[str]:
@@ -131,8 +153,8 @@ def equation_texts(frame: Frame) -> list[str]:
     board, predictor = frame.board, frame.step_predictor
     if predictor is None:
         return []
-    outcome = positive_text(board) if board.is_logistic else board.roles.target
-    return equations(predictor, frame.terms, frame.points.fitted.X, outcome)
+    outcome = positive_text(board) if board.is_logistic else board.table[board.roles.target].meaning
+    return equations(predictor, board.feature_meanings, board.extents, outcome)
 
 
 def positive_text(board: Board) -> str:
@@ -142,14 +164,18 @@ def positive_text(board: Board) -> str:
     return name if self_explaining else f"{target} = {name}"
 
 
-def cell_text(board: Board, column: str, value: float) -> str:
-    kind = board.table[column].kind
-    return date_text(value) if kind is Kind.DATE else number(value)
+def cell_text(board: Board, name: str, value: float) -> str:
+    """A value in a column's units."""
+    column = board.table[name]
+    return date_text(value) if column.kind is Kind.DATE else entered(value, column.spread)
 
 
 def held_text(board: Board) -> str:
     held = held_values(board)
-    parts = [f"{name} = {cell_text(board, name, value)}" for name, value in held.items()]
+    parts = [
+        f"{board.table[name].meaning} = {cell_text(board, name, value)}"
+        for name, value in held.items()
+    ]
     if not parts:
         return ""
     chosen = held.keys() & board.display.held.keys()
@@ -157,20 +183,21 @@ def held_text(board: Board) -> str:
     return f"Fit drawn at {', '.join(parts[:3])}{more}" + ("" if chosen else " (means)")
 
 
+def _named_cell(board: Board, name: str, row: int) -> str:
+    column = board.table[name]
+    if np.isnan(value := column.values[row]):
+        return f"no {name} yet"
+    if column.kind is Kind.CLASS:
+        return f"{name} {board.names_in(column)[int(value)]}"
+    return f"{name} {cell_text(board, name, value)}"
+
+
 def point_lines(frame: Frame, row: int) -> list[str]:
     """A point's place, prediction, residual or margin, and loss."""
     board, mark = frame.board, marks_of(frame.board, np.array([row]))
     roles = board.roles
-    place = [f"{roles.across} {cell_text(board, roles.across, mark.x[0])}"]
-    if roles.is_plane:
-        place.append(f"{roles.vertical} {cell_text(board, roles.vertical, mark.y[0])}")
-    if np.isnan(mark.target[0]):
-        place.append(f"no {roles.target} yet")
-    elif board.has_classes:
-        place.append(f"{roles.target} {board.class_names[int(mark.target[0])]}")
-    else:
-        place.append(f"{roles.target} {cell_text(board, roles.target, mark.target[0])}")
-    lines = [", ".join(place)]
+    shown = dict.fromkeys((roles.across, roles.vertical, roles.target))
+    lines = [", ".join(_named_cell(board, name, row) for name in shown)]
     point = frame.assess(frame.step_predictor, mark[mark.complete])
     if point is None:
         return lines
@@ -189,8 +216,20 @@ def data_description(frame: Frame) -> str:
     board = frame.board
     axes = f"{board.roles.vertical} against {board.roles.across}"
     fit = (
-        f"At {counter(frame)}: {equation_texts(frame)[0]}."
+        f"At {own_step(frame)}: {equation_texts(frame)[0]}."
         if frame.step_predictor
         else prompt(frame)
     )
     return f"{count(len(board.table), 'point')}, {axes}. {fit}"
+
+
+def dropped_text(board: Board) -> str:
+    """The rows that the fit leaves out, as the Table numbers them."""
+    used = (board.table[name].values for name in (*board.roles.features, board.roles.target))
+    rows = np.flatnonzero(np.any([np.isnan(values) for values in used], axis=0))
+    if not len(rows):
+        return ""
+    return (
+        f"Dropped {len(rows):,} of {len(board.table):,} rows for an empty cell: "
+        f"{rows_named(rows + 1)} of the Table."
+    )

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.comparisons.holdout import held_out
 from engine.geometry import Section, stretched
 from engine.thinning import thin
 from engine.types import Floats, Indices, Mask, Span
@@ -54,9 +53,7 @@ def points_key(board: Board) -> tuple[object, ...]:
 
 def marks_of(board: Board, rows: Indices) -> Marks:
     table, roles = board.table, board.roles
-    out = np.zeros(len(rows), dtype=bool)
-    if board.split:
-        out = held_out(len(table), *board.split)[rows]
+    out = board.held_out(rows)
     X = np.stack([table[name].values[rows] for name in roles.features]).T
     return Marks(rows, *positions(board, rows), X, table[roles.target].values[rows], out)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine import Fit, Objective, Settings, Solver, Status
-from engine.numerals import count, number, short
+from engine.numerals import count, number
 from engine.race import same_loss, same_optimum, scored
 from engine.tally import loss_name
 from gui.state.board import Board
@@ -77,7 +77,7 @@ def measure_note(frame: Frame) -> str:
 
 def _measure(settings: Settings) -> str:
     return loss_name(settings) + (
-        f" with λ = {short(settings.ridge)}" if settings.ridge else " alone"
+        f" with λ = {number(settings.ridge)}" if settings.ridge else " alone"
     )
 
 
@@ -100,16 +100,16 @@ def _traits(run: Fit) -> dict[str, str]:
     traits = {
         "degree": f"degree {settings.degree}",
         "intercept": "an intercept" if settings.intercept else "no intercept",
-        "ridge": f"λ = {short(settings.ridge)}",
+        "ridge": f"λ = {number(settings.ridge)}",
     }
     if settings.solver is Solver.NEWTON:
         traits["backtracking"] = "backtracking" if settings.backtracking else "no backtracking"
     if settings.solver is Solver.GD:
         size = settings.batch_size
         traits |= {
-            "rate": f"η = {short(run.rate or 0.0, 3)}",
+            "rate": f"η = {number(run.rate or 0.0)}",
             "scale": "scaled features" if settings.scale else "unscaled features",
-            "momentum": f"momentum {short(settings.momentum)}",
+            "momentum": f"momentum {number(settings.momentum)}",
             "batches": f"batches of {size:,} (seed {settings.seed})" if size else "no batches",
             "loss": loss_name(settings),
         }

@@ -23,6 +23,7 @@ class Session(QObject):
     board_changed = Signal()  # at once, for every new board
     changed = Signal()  # once for each burst of changes: there is a new `frame`
     attended = Signal()  # after `changed`, or alone when only `attention` is new
+    data_picked = Signal(object, str)  # a board with other data, and a label for Undo
 
     def __init__(self, board: Board | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -63,7 +64,7 @@ class Session(QObject):
         old = self.board
         if board == old:
             return
-        if replace(board, display=old.display) == old:
+        if board.seen_as(old) == old:
             self.history.amend(board)
         else:
             self.history.push(board, label, self.gesture or merge)
@@ -74,10 +75,10 @@ class Session(QObject):
         self._set_aside = None
         self._restart(History(board), step)
 
-    def borrow(self, board: Board, step: int | None = None) -> None:
+    def borrow(self, history: History, step: int | None = None) -> None:
         """Show a lesson's board, and keep the user's own, with its undo history, for later."""
         self._set_aside = self._set_aside or (self.history, self.playback.bookmark)
-        self._restart(History(board), step)
+        self._restart(history, step)
 
     def give_back(self) -> None:
         if self._set_aside:

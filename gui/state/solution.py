@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 
 import engine
-from engine.comparisons.holdout import held_out
 from engine.data.table import Sample
 from engine.errors import InputError
+from engine.progress import checkpoint
 from engine.settings import Settings
 from engine.types import Monitor
 from gui.state.board import Board
@@ -29,8 +29,10 @@ def solve_board(board: Board, monitor: Monitor | None = None) -> Solution:
     names = board.roles.features
     sample, test = board.table.sample(names, board.roles.target), None
     if board.split:
-        out = held_out(len(board.table), *board.split)[sample.rows]
+        checkpoint()
+        out = board.held_out(sample.rows)
         test, sample = (Sample(sample.X[m], sample.y[m], sample.rows[m]) for m in (out, ~out))
+    checkpoint()
     pinned = rival_settings(board)
     try:
         fit = engine.solve(sample.X, sample.y, board.settings, names, monitor)

@@ -1,9 +1,11 @@
 """Presets: boards from datasets, and switching the model or the columns without losing points."""
 
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
+from engine.data.differences import same_points, with_edits
 from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES, Recipe, generate
 from engine.data.table import Column, Dataset, Kind
@@ -11,12 +13,15 @@ from engine.geometry import high_against_low, span_of
 from engine.settings import Model, Settings
 from gui.state.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Roles
 
+# The last two are kept, since a change of recipe compares the points with those before.
+generated = lru_cache(maxsize=2)(generate)
+
 
 def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
     """A board on loaded data. It keeps the solver and the views of `like`."""
     table, features, target = dataset.table, dataset.features, dataset.target
     logistic = table[target].kind is Kind.CLASS
-    spare = [c.name for c in table.columns if c.kind is not Kind.CLASS and c.name not in features]
+    spare = [c.name for c in table.numeric if c.kind is not Kind.CLASS and c.name not in features]
     labels = [c.name for c in table.columns if c.kind is Kind.CLASS and c.name not in features]
     if len(features) == 2 or (logistic and len(features) > 2):
         up: str | None = features[1]
@@ -27,6 +32,7 @@ def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
         table,
         Roles(features, target, features[0], up, label),
         Settings(solver=like.settings.solver) if like else Settings(),
+        drawn=False,
         title=dataset.title,
         credit=dataset.credit,
         display=replace(
@@ -46,7 +52,7 @@ def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
 
 def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
     """Generated points lie on the blank canvas's axes."""
-    board = replace(from_dataset(generate(recipe), like), recipe=recipe)
+    board = replace(from_dataset(generated(recipe), like), recipe=recipe, drawn=True)
     return board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN})
 
 
@@ -61,11 +67,22 @@ def started_from(board: Board, key: str) -> Board:
 
 def regenerated(board: Board, recipe: Recipe) -> Board:
     """New points from the same generator, under the same settings."""
-    table = generate(recipe).table
+    table = generated(recipe).table
     used = {*board.roles.features, board.roles.target}
     if used <= set(table.names) and table[board.roles.target].has_values:
         return replace(board, table=table, recipe=recipe)
     return from_recipe(recipe, board)
+
+
+def with_recipe(board: Board, recipe: Recipe) -> Board:
+    """As `regenerated`, but the points that the user added, moved or deleted stay that way."""
+    assert board.recipe is not None
+    old = generated(board.recipe).table
+    if same_points(board.table, old):
+        return regenerated(board, recipe)
+    return replace(
+        board, table=with_edits(board.table, old, generated(recipe).table), recipe=recipe
+    )
 
 
 def fitted_to_data(board: Board) -> Board:
@@ -73,7 +90,7 @@ def fitted_to_data(board: Board) -> Board:
     on_axes = (board.roles.across, board.roles.up)
     spans = {
         column.name: span_of(column.values)
-        for column in board.table.columns
+        for column in board.table.numeric
         if column.kind is not Kind.CLASS
         or (column.name in on_axes and column.name in board.roles.features)
     }
@@ -104,7 +121,7 @@ def with_columns(board: Board, features: tuple[str, ...], target: str) -> Board:
     roles = board.roles
     features = tuple(name for name in features if name != target)
     if not features:
-        features = (next(name for name in board.table.names if name != target),)
+        features = (next(c.name for c in board.table.numeric if c.name != target),)
     is_class = board.table[target].kind is Kind.CLASS
     across = roles.across if roles.across in features else features[0]
     others = [name for name in features if name != across]
@@ -134,13 +151,15 @@ def unlabelled_count(board: Board) -> int:
     roles = board.roles
     if not board.has_classes or roles.up is None:
         return 0
+    if not board.drawn and board.table[roles.target].has_values:
+        return 0  # a measured outcome that is missing must not be made up
     unlabelled = np.isnan(board.table[roles.target].values)
     return int((unlabelled & ~np.isnan(board.table[roles.up].values)).sum())
 
 
 def labelled_by_height(board: Board) -> Board:
     """Give the points without a class one: high against low."""
-    if board.roles.up is None or not board.has_classes:
+    if board.roles.up is None or not unlabelled_count(board):
         return board
     classes = board.table[board.roles.target]
     unlabelled = np.isnan(classes.values)
@@ -173,7 +192,7 @@ def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
 
 def _height_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
     """A third numeric column if there is one, else the classes as heights, else a new column."""
-    spare = [column for column in board.table.columns if column.name not in features]
+    spare = [column for column in board.table.numeric if column.name not in features]
     filled = [column for column in spare if column.has_values]
     ranked = [
         *(column for column in filled if column.kind is not Kind.CLASS),
@@ -189,5 +208,13 @@ def _line_target(board: Board) -> str:
     if roles.up is None:
         return roles.target
     heights = board.table[roles.up].values
-    on_rails = len(heights) > 0 and bool(((heights == 0) | (heights == 1)).all())
+    on_rails = len(heights) > 0 and bool(
+        ((heights == 0) | (heights == 1) | np.isnan(heights)).all()
+    )
     return roles.target if board.has_classes and on_rails else roles.up
+
+
+def example_key(board: Board) -> str | None:
+    """The real data set that the board was started from, if any."""
+    named = board.title, board.credit
+    return next((key for key, each in EXAMPLES.items() if (each.title, each.credit) == named), None)

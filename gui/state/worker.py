@@ -7,6 +7,7 @@ from collections.abc import Callable
 from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer, Signal
 
 from engine.errors import Cancelled
+from engine.progress import monitored
 from engine.types import Monitor
 
 POLL_MS = 5
@@ -18,7 +19,7 @@ class Job(threading.Thread):
     """It touches nothing of Qt's, so it can outlive whatever asked for it."""
 
     def __init__(self, work: Callable[[Monitor], object]) -> None:
-        super().__init__(daemon=True)
+        super().__init__()
         self.work, self.cancelled, self.may_run = work, False, threading.Event()
         self.outcome: object = None  # what the work returned or raised
         self.fraction = self.seconds = self._turn_ends = 0.0
@@ -26,7 +27,8 @@ class Job(threading.Thread):
     def run(self) -> None:
         try:
             self._monitor(0.0)
-            self.outcome = self.work(self._monitor)
+            with monitored(self._monitor):
+                self.outcome = self.work(self._monitor)
         except Cancelled:
             pass  # keeping it would keep its frames, and their arrays, in a cycle
         except Exception as error:  # dealt with on the window's thread
@@ -45,7 +47,7 @@ class Job(threading.Thread):
             LONGEST_WAIT_SECONDS
         ):
             self._turn_ends = time.monotonic() + SHORTEST_TURN_SECONDS
-        if self.cancelled:
+        if self.cancelled or not threading.main_thread().is_alive():
             raise Cancelled
 
 
@@ -89,7 +91,7 @@ class Worker(QObject):
     def close(self) -> None:
         self.cancel()
         if self._running:
-            self._running.join()
+            self._running.join(LONGEST_WAIT_SECONDS)
 
     def rest(self, seconds: float | None = None) -> None:
         """Let the job work, for callers that wait without Qt's event loop."""

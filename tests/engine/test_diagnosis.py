@@ -70,7 +70,7 @@ def test_message_names_the_cause(name, options, words):
 def test_separation_that_needs_two_features_names_its_direction():
     X = [[0, 2], [2, 0], [1, 3], [3, 1]]
     fit = engine.fit(X, [0, 0, 1, 1], model="logistic", names=["a", "b"])
-    assert "along 0.707 a + 0.707 b" in fit.message
+    assert "along 0.7071 a + 0.7071 b" in fit.message
 
 
 def status_by_linear_programming(A):

@@ -63,7 +63,7 @@ def test_the_arrow_points_where_descent_goes():
     ground, _ = ground_of(fit)
     here, there = ground.path(fit, np.array([3, 4]))
     assert np.multiply(downhill(ground, fit.at(3)), fit.rate) == pytest.approx(there - here)
-    assert downhill(ground, fit.optimum) is None
+    assert downhill(ground, fit.optimum) == pytest.approx([0, 0], abs=1e-12)
 
 
 def test_newton_jumps_to_the_bottom_of_its_quadratic_and_then_backtracks():

@@ -2,6 +2,7 @@ import pytest
 
 from gui.app import application
 from gui.window import MainWindow
+from tests.gui.dialogs import Dialogs
 from tests.gui.user import User
 
 
@@ -16,3 +17,13 @@ def user(qapp, qtbot, tmp_path):
     window = MainWindow(tmp_path / "home")
     yield User(window)
     User.leave(window)
+
+
+@pytest.fixture
+def dialogs(qapp):
+    dialogs = Dialogs()
+    yield dialogs
+    dialogs.timer.stop()
+    if dialogs.failures:
+        raise dialogs.failures[0]
+    assert not dialogs.answers, "a dialog never came"

@@ -12,7 +12,7 @@ from typing import ClassVar
 import numpy as np
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
-from PySide6.QtCore import QPoint, QPointF, Qt, qInstallMessageHandler
+from PySide6.QtCore import QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
 from PySide6.QtGui import QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -22,12 +22,14 @@ from PySide6.QtWidgets import (
     QDialog,
     QLabel,
     QLineEdit,
+    QMessageBox,
     QSlider,
 )
 
 import engine
 from engine.comparisons.holdout import held_out
 from gui.files.board_format import board_from_dict, board_to_dict
+from gui.lessons.stage_work import StageWork
 from gui.state.session import Session
 from gui.window import MainWindow
 from tests.gui.user import LEFT, PLAIN, RIGHT, User
@@ -40,6 +42,7 @@ KEYS = [
     *("Return", "Shift+Up", "Shift+Left", "Ctrl+Right", "Tab", "F6", "N", "L", "C", "P", "F"),
 ]
 TYPED = ["0", "1", "-3", "2,5", "1e-9", "1e9", "7", "300", "", "abc", "0.999"]
+REMOVING = ("Undo", "Redo", "Clear", "Reset", "Try again", "Show me")
 FIGURES = re.compile(r"−?\d[\d.,]*")
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
@@ -65,8 +68,15 @@ class RandomUser(RuleBasedStateMachine):
         self.home = tempfile.TemporaryDirectory()
         self.user = User(MainWindow(Path(self.home.name)))
         self.window, self.session = self.user.window, self.user.session
+        self.mine = set()  # the x of each point that was placed by hand, and not knowingly removed
+        self.solved = set()
+        self.may_remove, self.questions, self.answer = False, 0, "Cancel"
+        self.listener = QTimer(interval=1)
+        self.listener.timeout.connect(self.answer_a_question)
+        self.listener.start()
 
     def teardown(self):
+        self.listener.stop()
         self.release()
         User.leave(self.window)
         self.home.cleanup()
@@ -77,6 +87,21 @@ class RandomUser(RuleBasedStateMachine):
     def qt_said(self, kind, context, message):
         if "This plugin does not support" not in message:
             self.faults.append(AssertionError(f"Qt: {message}"))
+
+    def answer_a_question(self):
+        if isinstance(box := QApplication.activeModalWidget(), QMessageBox):
+            self.questions += 1
+            self.done["questions"] += 1
+            self.may_remove |= self.answer != "Cancel"
+            next(each for each in box.buttons() if each.text() == self.answer).click()
+
+    def values(self, boards):
+        return {value for b in boards for c in b.table.numeric for value in c.values.tolist()}
+
+    def boards(self):
+        """The user's own, and those of the lessons' stages."""
+        stages = self.window.findChildren(StageWork)
+        return [self.session.own[0], *(stage.history.board for stage in stages)]
 
     def one(self, kind, pick):
         widgets = self.window.workspace.findChildren(kind)
@@ -105,13 +130,17 @@ class RandomUser(RuleBasedStateMachine):
     def press(self, pick, across, up, button):
         self.release()
         view, spot = self.place(pick, across, up)
+        rows, self.may_remove = len(self.session.board.table), True
         QTest.mousePress(view.viewport(), button, PLAIN, spot)
+        board = self.session.board
+        if len(board.table) > rows and (x := board.table[board.roles.across].values[-1]) % 1:
+            self.mine.add(x)
         self.held = view.key, button
 
     @rule(pick=PICK, across=SHARE, up=SHARE)
     def move(self, pick, across, up):
         view, spot = self.place(pick, 1.2 * across - 0.1, 1.2 * up - 0.1)
-        views = self.window.workspace.deck.views
+        views, self.may_remove = self.window.workspace.deck.views, True
         QTest.mouseMove(views.get(self.held and self.held[0], view).viewport(), spot)
 
     @rule()
@@ -131,6 +160,7 @@ class RandomUser(RuleBasedStateMachine):
     @rule(name=st.sampled_from(KEYS))
     def key(self, name):
         target, keys = QApplication.focusWidget() or self.window, QKeySequence(name)[0]
+        self.may_remove = name not in ("PgDown", "PgUp")
         if not (isinstance(target, QComboBox) or target.accessibleName().endswith("…")):
             QTest.keyClick(target, keys.key(), keys.keyboardModifiers())
 
@@ -144,11 +174,14 @@ class RandomUser(RuleBasedStateMachine):
             if not opens_a_dialog(command)
         ]
         if keys:
-            commands[keys[pick % len(keys)]].trigger()
+            key = keys[pick % len(keys)]
+            self.may_remove = commands.declared[key].menu == "Edit" or key == "reset-stage"
+            commands[key].trigger()
 
     @rule(pick=PICK)
     def button(self, pick):
         if widget := self.one(QAbstractButton, pick):
+            self.may_remove = widget.accessibleName() in REMOVING
             QTest.mouseClick(widget, LEFT, PLAIN, QPoint(8, widget.height() // 2))
 
     @rule(pick=PICK, share=SHARE)
@@ -169,6 +202,28 @@ class RandomUser(RuleBasedStateMachine):
             widget.selectAll()
             QTest.keyClicks(widget, text)
             QTest.keyClick(widget, Qt.Key.Key_Return)
+
+    @rule(answer=st.sampled_from(["Cancel", "Don’t save"]))
+    def make_up_my_mind(self, answer):
+        self.answer = answer
+
+    @rule()
+    def think_of_closing(self):
+        """With points of the user's own anywhere, closing must ask."""
+        if self.mine - self.values(stage.history.board for stage in self.solved):
+            before, self.answer = self.questions, "Cancel"
+            assert not self.window.close() and self.questions == before + 1
+            self.done["closes"] += 1
+
+    @invariant()
+    def no_point_vanishes_unasked(self):
+        QApplication.processEvents()
+        if (playing := self.window.lessons.playing) and playing.attempt.is_done:
+            self.solved.add(playing.work)  # the lesson's progress records it
+        if self.mine and (gone := self.mine - self.values(self.boards())):
+            assert self.may_remove or self.held, gone
+            self.mine -= gone
+        self.may_remove = False
 
     @rule()
     def wait_and_compare(self):
@@ -202,7 +257,7 @@ class RandomUser(RuleBasedStateMachine):
         sample = board.table.sample(board.roles.features, board.roles.target)
         X, y = sample.X, sample.y
         if board.split:
-            kept = ~held_out(len(board.table), *board.split)[sample.rows]
+            kept = ~held_out(10**5, *board.split)[board.table.row_ids[sample.rows]]
             X, y = X[kept], y[kept]
         try:
             fresh = engine.fit(X, y, **asdict(board.settings))

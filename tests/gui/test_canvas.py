@@ -158,7 +158,7 @@ def test_hovering_marks_the_point_in_every_view(user):
     place(user)
     user.hover(5, 4)
     residual = user.frame.assessment.residual[3]
-    assert f"residual {residual:.4f}" in user.layer("cursor").mark.label.toPlainText()
+    assert f"residual {residual:.4g}" in user.layer("cursor").mark.label.toPlainText()
     assert user.view("margins").mark.ring.data["x"] == pytest.approx([residual])
     residual = user.frame.assessment.residual[2]
     user.hover(residual, residual**2, view="margins")

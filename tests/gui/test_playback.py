@@ -85,7 +85,7 @@ def test_the_scrubber_and_the_loss_curve_move_the_playhead(descending):
 def test_challenger_by_newton(user):
     user.load("challenger")
     assert not user.find("Closed form").isEnabled()
-    assert "−0.2322 Temperature (°F) + 15.043" in user.view().heading.text
+    assert "−0.2322 Temperature (°F) + 15.04" in user.view().heading.text
 
 
 def test_the_log_scale_shows_the_distance_to_the_optimum(user):

@@ -14,3 +14,4 @@ def test_a_random_user_breaks_nothing(qapp):
     )
     run_state_machine_as_test(RandomUser, settings=short)
     assert RandomUser.done["actions"] > 300
+    assert RandomUser.done["closes"] > 0

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
+from engine.data.reading.cells import Cells
 from engine.data.reading.extras import rows_named
 from engine.data.reading.labels import find_label, positive_of, truth
 from engine.data.reading.options import Ambiguous
 from engine.data.reading.sheet import Content, Sheet, SheetColumn
-from engine.data.reading.words import key, listed, quoted
+from engine.data.reading.words import key, listed, quoted, spell
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
 from engine.settings import Model
@@ -27,7 +28,18 @@ class Choice:
     dataset: Dataset
     model: Model
     dropped: Indices  # rows that a fit will not use, as the user's editor numbers them
-    notes: tuple[str, ...]  # sentences on those rows, and on all else that was left out
+    file_notes: tuple[str, ...]  # sentences on all else that was left out
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """Sentences on all that was left out."""
+        if not len(self.dropped):
+            return self.file_notes
+        return (
+            *self.file_notes,
+            f"Dropped {len(self.dropped):,} of {len(self.dataset.table):,} rows for a missing or "
+            f"unreadable value: {rows_named(self.dropped)}.",
+        )
 
 
 def choose(
@@ -44,21 +56,20 @@ def choose(
     if model is None:
         classes = positive is not None or target.words or len(target.levels) == 2
         model = Model.LOGISTIC if classes else Model.LINEAR
-    columns = []
+    columns, taken = [], {column.name for column in sheet.columns}
     for column in sheet.columns:
         if column is target and (model is Model.LOGISTIC or positive is not None or column.words):
             columns.append(_as_classes(column, positive))
-        elif column is target or column in features or _is_worth_keeping(column):
-            columns.append(_as_column(column))
+            if len(column.labels) > 2:  # one against the rest would lose which class each was
+                name = f"{column.name} (all classes)"
+                columns += [replace(_as_column(column), name=name)] * (name not in taken)
+        else:
+            as_classes = column in features and len(column.words) == 1
+            columns.append(_as_classes(column, None) if as_classes else _as_column(column))
     incomplete = np.isnan(target.values)
     for column in features:
         incomplete |= np.isnan(column.values)
     dropped = sheet.lines[incomplete]
-    if len(dropped):
-        notes.append(
-            f"Dropped {len(dropped):,} of {len(sheet.lines):,} rows for a missing or unreadable "
-            f"value: {rows_named(dropped)}."
-        )
     names = tuple(column.name for column in features)
     dataset = Dataset(Table(tuple(columns)), names, target.name, sheet.title)
     return Choice(dataset, model, dropped, tuple(notes))
@@ -163,16 +174,22 @@ def _check_used(features: Sequence[SheetColumn], target: SheetColumn) -> None:
             )
 
 
-def _is_worth_keeping(column: SheetColumn) -> bool:
-    usable = column.content in (Content.NUMBER, Content.DATE) or len(column.words) == 2
-    return usable and column.doubt is None
-
-
 def _as_column(column: SheetColumn) -> Column:
-    if column.words:
+    if column.cells is not None:
+        return _as_text(column.name, column.cells)
+    if len(column.words) == 2:
         return _as_classes(column, None)
+    if column.words:
+        return Column(column.name, column.values, Kind.TEXT, column.words)
     kind = Kind.DATE if column.content is Content.DATE else Kind.NUMBER
     return Column(column.name, column.values, kind)
+
+
+def _as_text(name: str, cells: Cells) -> Column:
+    numbers, places = np.unique(cells.numbers[cells.plain], return_inverse=True)
+    codes = cells.spread(np.arange(len(cells.texts), dtype=np.float64), np.nan)
+    codes[cells.plain] = len(cells.texts) + places
+    return Column(name, codes, Kind.TEXT, (*cells.texts, *map(spell, numbers.tolist())))
 
 
 def _as_classes(column: SheetColumn, positive: str | None) -> Column:

@@ -58,7 +58,12 @@ class ColumnReader:
                 read.append(SheetColumn(name, Content.LABEL, labels[1], labels[0]))
             else:
                 read.append(SheetColumn(name, content, np.full(len(cells.numbers), np.nan)))
-        return read
+        return [
+            replace(column, cells=cells)
+            if column.doubt or column.content is Content.TEXT
+            else column
+            for column, cells in zip(read, columns, strict=True)
+        ]
 
     def _numbers(self, name: str, cells: Cells, numbers: Numbers) -> SheetColumn:
         doubt = None

@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from engine.data.reading.cells import Cells
 from engine.data.reading.limits import MAX_CLASSES
 from engine.data.reading.options import Ambiguous, ReadOptions
 from engine.data.reading.words import key, listed, quoted, spell
@@ -30,6 +31,7 @@ class SheetColumn:
     values: Floats
     words: tuple[str, ...] = ()  # of a LABEL column, sorted
     doubt: Ambiguous | None = None  # to settle before the column is used
+    cells: Cells | None = None  # as the file has them, where `values` cannot stand for them
 
     @cached_property
     def levels(self) -> Floats:

@@ -130,8 +130,14 @@ class Exporter(QObject):
         dialog.deleteLater()
         if not chosen:
             raise Cancelled
-        self.folder = Path(chosen[0]).parent
-        return Path(chosen[0])
+        path = Path(chosen[0])
+        if path.exists() and any(s.exists() and s.samefile(path) for s in documents.sources):
+            raise InputError(
+                f"{path.name} is a file that you opened here, so Fitboard will not replace it.",
+                "Export under another name.",
+            )
+        self.folder = path.parent
+        return path
 
     def _save(self, path: Path, work: Callable[[Monitor], Path | None]) -> None:
         beside = wait_for(self.window, f"Writing {path.name}…", work)
@@ -211,4 +217,4 @@ def _fit(frame: Frame) -> Fit:
 
 
 def _step_ending(frame: Frame) -> str:
-    return "" if frame.at_end else f" at step {frame.step}"
+    return "" if frame.at_end else f" at step {frame.fit_step or 0}"

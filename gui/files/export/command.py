@@ -51,8 +51,8 @@ def _board_for(request: Request) -> tuple[Board, int | None]:
             raise InputError("A lesson has its own data and settings.", "Leave out the options.")
         stage = read_lesson(path).stages[0]
         return stage.board, stage.step
-    board, notes = table_board(request, read_file(path, request.reading))
-    for note in notes:
+    board, choice = table_board(request, read_file(path, request.reading))
+    for note in choice.notes:
         _tell(note)
     return board, None
 

@@ -51,6 +51,8 @@ class Figure(QWidget):
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        # A paint by Qt's event loop would mark cached items as fresh, and leave a film's stale.
+        self.setUpdatesEnabled(False)
         natural = NATURAL_WIDTHS[: len(subject.views)][-1]
         width = film_width or natural
         self.setFixedSize(width, height_for(width))

@@ -35,8 +35,7 @@ class Band(Layer):
         self.fill = self.add(QGraphicsPathItem())
         self.fill.setPen(QPen(Qt.PenStyle.NoPen))
         self.edges = self.add(Line(self.theme.pen(self.theme.palette.line)))
-        self.work: Deferred[Uncertainty] = Deferred(self.session, view)
-        self.work.arrived.connect(view.refresh)
+        self.work: Deferred[Uncertainty] = self.deferred()
 
     def draw(self, frame: Frame) -> list[Key]:
         fit, board, name = frame.fit, frame.board, self.title.lower()

@@ -32,8 +32,7 @@ class Comparison(Layer, Generic[Result]):
 
     def __init__(self, view: View) -> None:
         super().__init__(view)
-        self.deferred: Deferred[Result] = Deferred(self.session, view)
-        self.deferred.arrived.connect(view.refresh)
+        self.work: Deferred[Result] = self.deferred()
 
     def worked_out(
         self,
@@ -45,16 +44,16 @@ class Comparison(Layer, Generic[Result]):
         """The newest result of `work` on the fitted rows. `inputs` are all else that it uses."""
         board, solution = frame.board, frame.solution
         if self.memo.changed("task", board.roles, board.is_logistic):
-            self.deferred.clear()
+            self.work.clear()
         if solution is not None and len(solution.sample.y):
             sample = solution.sample
-            self.deferred.request((sample, inputs), lambda monitor: work(sample, monitor), at_once)
+            self.work.request((sample, inputs), lambda monitor: work(sample, monitor), at_once)
         elif not frame.updating:
-            self.deferred.clear()
-        return self.deferred.result
+            self.work.clear()
+        return self.work.result
 
     def excuse(self) -> list[Key]:
         """Why there is nothing to draw."""
-        if (self.deferred.busy or self.session.frame.updating) and not self.deferred.problem:
+        if (self.work.busy or self.session.frame.updating) and not self.work.problem:
             return [Key(f"{self.name}: working…")]
-        return [Key(self.deferred.problem or f"{self.name} needs points to work from.")]
+        return [Key(self.work.problem or f"{self.name} needs points to work from.")]

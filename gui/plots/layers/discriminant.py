@@ -5,6 +5,7 @@ import numpy as np
 from engine.comparisons.discriminant import Discriminant, lda
 from engine.data.table import Sample
 from engine.geometry import Path, segments, within_reach
+from engine.numerals import number
 from engine.types import Floats, Monitor
 from engine.wording import Notation
 from gui.plots.captions import Key
@@ -67,7 +68,7 @@ class DiscriminantAnalysis(Comparison[tuple[Discriminant, str]]):
         keys.append(Key("means, with ellipses at 1 and 2 s.d.", colours.text, symbol="+"))
         if (angle := found[0].angle) is None:
             return [*keys, Key("The means coincide, so LDA's weights are zero.")]
-        return [*keys, Key(f"LDA's weights w are {angle:.0f}° from {names[1]} − {names[0]}")]
+        return [*keys, Key(f"LDA's weights w are {number(angle)}° from {names[1]} − {names[0]}")]
 
     def _draw_model(self, frame: Frame, model: Discriminant, names: tuple[str, str]) -> None:
         section, ranges = frame.points.section, self.view.ranges

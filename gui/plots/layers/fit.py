@@ -3,7 +3,7 @@
 from engine import Predictor
 from engine.geometry import NO_PATH, VALUE_LINES, Path, fitted_curve, level_lines, value_lines
 from engine.losses import threshold_score
-from engine.numerals import short
+from engine.numerals import number
 from engine.types import Span
 from gui.feature import Group
 from gui.plots.captions import Key
@@ -67,11 +67,11 @@ class FitLine(Layer):
             )
         if frame.predictor is None:
             return []
-        at_threshold = f"boundary, p = {short(board.threshold)}"
+        at_threshold = f"boundary, p = {number(board.threshold)}"
         what = "contours of the fit" if contoured else at_threshold if board.is_plane else "fit"
         if contoured:
             low, high = height_span(board, frame.points.fitted.target)
-            what += f", {short((high - low) / (VALUE_LINES - 1), 2)} apart"
+            what += f", {number((high - low) / (VALUE_LINES - 1))} apart"
         keys = [Key(what + self._whereabouts(frame), colour)]
         if rival:
             own_name, rival_name = run_names(board)

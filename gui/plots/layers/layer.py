@@ -1,6 +1,6 @@
 """A layer is one thing drawn on the data plot."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
 import pyqtgraph as pg
 
@@ -8,6 +8,7 @@ from gui.feature import Feature, Memo
 from gui.plots.captions import Key
 from gui.plots.view import Gesture, Item, Pointer, View
 from gui.state.attention import Attention
+from gui.state.deferred import Deferred
 from gui.state.frame import Frame
 
 
@@ -19,10 +20,23 @@ class Layer(Feature):
     def __init__(self, view: View) -> None:
         self.view, self.theme, self.session, self.memo = view, view.theme, view.session, Memo()
         self.items = view.add(pg.ItemGroup(), self.z)
+        self._works: list[Deferred[Any]] = []
 
     def add(self, item: Item) -> Item:
         item.setParentItem(self.items)
         return item
+
+    def deferred(self) -> Deferred[Any]:
+        """For slow work, which stops when the layer is turned off."""
+        work: Deferred[Any] = Deferred(self.session, self.view)
+        work.arrived.connect(self.view.refresh)
+        self._works.append(work)
+        return work
+
+    def switch(self, on: bool) -> None:
+        self.items.setVisible(on)
+        for work in () if on else self._works:
+            work.stop()
 
     def draw(self, frame: Frame) -> list[Key]:
         """Update the items, and return what the legend should say about them."""

@@ -41,7 +41,7 @@ def _can_be_flat(board: Board) -> bool:
 
 def _brief(margin: float) -> str:
     text = probability_text(float(np.nan_to_num(margin)))
-    return ">0.999" if text.startswith("1 −") else text
+    return ">0.9999" if text.startswith("1 −") else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,7 +107,7 @@ class LikelihoodMarks(Comparison[_Found]):
             return _Found(level, likelihood(level, sample.X, sample.y), of_fit)
 
         if self.memo.changed("flat", flat):
-            self.deferred.clear()
+            self.work.clear()
         found = self.worked_out(frame, work, (frame.timeline, frame.step), is_quick(frame))
         drawn = found.predictor if found and flat else frame.predictor
         if self.memo.changed(
@@ -128,11 +128,9 @@ class LikelihoodMarks(Comparison[_Found]):
             marks = "numbers" if board.is_plane else "bars and numbers"
             keys.append(Key(f"{marks}: probability of own label"))
         else:
-            noise = (
-                f"Gaussian noise, s.d. {number(result.sigma, 3)}" + ", about the flat line" * flat
-            )
+            noise = f"Gaussian noise, s.d. {number(result.sigma)}" + ", about the flat line" * flat
             keys.append(Key(noise, "" if board.is_plane else self.colour))
-        if self.deferred.busy:
+        if self.work.busy:
             return [*keys, *self.excuse()]
         if not flat:
             return [*keys, Key(_totals(result))]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetricsF
 from engine.geometry import NO_PATH, Path, feet_on_boundary, level_lines, segments, within_reach
 from engine.labelling import spot_outside
 from engine.losses import sigmoid, threshold_score
-from engine.numerals import short
+from engine.numerals import number
 from engine.tally import RECOUNT_ROWS, mistakes
 from engine.thinning import evenly
 from gui.feature import Group
@@ -103,7 +103,7 @@ class MarginLines(Layer):
         for (score, name, style), colour in zip(LEVELS, self.theme.palette.classes, strict=True):
             self.lines.append(self.add(Line(self.theme.pen(colour, 2.2, style))))
             self.labels.append(self.add(Label(self.theme)))
-            probability = short(float(sigmoid(score)), 2)
+            probability = number(float(sigmoid(score)))
             self._keys.append(Key(f"score {name}: p = {probability}", colour, style))
         self._metrics = QFontMetricsF(self.theme.font(0.93))
 

@@ -4,14 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.geometry import span_of
-from engine.numerals import short
 from engine.thinning import coincident
 from engine.types import Floats, Indices, Span
 from gui.plots.captions import Key
 from gui.plots.items import (
     CLASS_SYMBOLS,
     Dots,
-    Label,
     Picture,
     cached,
     channels,
@@ -19,9 +17,11 @@ from gui.plots.items import (
     marker_size,
 )
 from gui.plots.layers.layer import Layer
+from gui.plots.tags import Tags
 from gui.plots.view import View
 from gui.state.board import Board
 from gui.state.frame import Frame
+from gui.state.narration import cell_text
 from gui.theme import mix
 
 HEIGHT_BANDS = 5
@@ -50,7 +50,8 @@ class PointMarkers(Layer):
             self.add(Dots("o", 1, self._band_colour(band), theme.pen(colours.text)))
             for band in range(HEIGHT_BANDS)
         ]
-        self.counts: list[Label] = []
+        # Below, since the likelihood's numbers go above.
+        self.counts = view.add(Tags(theme, below=True), self.z - 1)
         self._keys: list[Key] = []
 
     def draw(self, frame: Frame) -> list[Key]:
@@ -79,7 +80,8 @@ class PointMarkers(Layer):
             chosen |= {dots: fitted & (bands == band) for band, dots in enumerate(self.heights)}
             chosen[self.test_plain] = tested
             for value, colour in zip((low, high), colours.classes, strict=True):
-                keys.append(Key(f"{board.roles.target} = {short(value, 2)}", colour, symbol="o"))
+                text = cell_text(board, board.roles.target, value)
+                keys.append(Key(f"{board.roles.target} = {text}", colour, symbol="o"))
         else:
             chosen |= {self.plain: fitted, self.test_plain: tested}
         for dots in self.items.childItems():
@@ -102,13 +104,8 @@ class PointMarkers(Layer):
         few = frame.points.density is None and len(marks) <= COUNTED_UP_TO
         piles = coincident(marks.x, marks.y) if few else []
         piles = piles if len(piles) <= MOST_COUNTS else []
-        while len(self.counts) < len(piles):
-            self.counts.append(self.view.add(Label(self.theme, 0.86), self.z - 1))
-        # Below, since the likelihood's numbers go above, and clear of a mistake's ring.
-        for label, (x, y, count) in zip(self.counts, piles, strict=False):
-            label.set(f"×{count}", x, y, (0.5, -0.55))
-        for label in self.counts[len(piles) :]:
-            label.set()
+        piles.sort(key=lambda pile: -pile[2])
+        self.counts.set([(f"×{count}", x, y) for x, y, count in piles])
 
     def _band_colour(self, band: int) -> str:
         lean = 2 * band / (HEIGHT_BANDS - 1) - 1

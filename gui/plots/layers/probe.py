@@ -86,7 +86,10 @@ class Probe(Layer):
 def _reading(frame: Frame, predictor: Predictor, place: Floats) -> list[str]:
     board, roles = frame.board, frame.board.roles
     names = (roles.across, roles.vertical) if board.is_plane else (roles.across,)
-    cells = (f"{n} {cell_text(board, n, place[0, roles.features.index(n)])}" for n in names)
+    cells = (
+        f"{board.table[n].meaning} {cell_text(board, n, place[0, roles.features.index(n)])}"
+        for n in names
+    )
     where, score = f"at {', '.join(cells)}", float(predictor.score(place)[0])
     if not board.is_logistic:
         return [where, f"→ prediction {cell_text(board, roles.target, score)}"]

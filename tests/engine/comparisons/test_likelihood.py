@@ -34,7 +34,7 @@ def test_the_product_survives_where_floats_underflow():
 
 def test_a_confident_mistake_keeps_a_finite_log():
     result = likelihood(Predictor.from_parameters("logistic", [1e4, 0], 1), [1], [0])
-    assert (result.negative_log, str(result.product)) == (1e4, "1.1×10⁻⁴³⁴³")
+    assert (result.negative_log, str(result.product)) == (1e4, "1.135×10⁻⁴³⁴³")
 
 
 def test_the_likeliest_flat_line_is_the_mean():

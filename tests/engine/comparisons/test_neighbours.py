@@ -59,3 +59,11 @@ def test_bad_requests_are_explained(new, k, complaint):
 @pytest.mark.parametrize(("k", "threshold", "least"), [(5, 0.5, 3), (4, 0.5, 2), (25, 0.28, 7)])
 def test_a_vote_that_ties_with_the_threshold_wins(k, threshold, least):
     assert (least - 1) / k < winning_share(k, threshold) < least / k
+
+
+def test_several_trees_give_the_answer_of_one_ties_included(monkeypatch):
+    random = np.random.default_rng(1)
+    X, y = random.integers(0, 9, (500, 2)), random.normal(size=500)
+    whole = knn_predict(X, y, X[:80], 7)
+    monkeypatch.setattr("engine.comparisons.neighbours._TREE_ROWS", 100)
+    np.testing.assert_allclose(knn_predict(X, y, X[:80], 7), whole)

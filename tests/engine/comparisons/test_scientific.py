@@ -21,10 +21,10 @@ def test_matches_arbitrary_precision(log):
     ("log", "text"),
     [
         (-1e-20, "1"),
-        (math.log(0.04514), "0.0451"),
+        (math.log(0.04514), "0.04514"),
         (math.log(1234), "1234"),
-        (math.log(9.97e-9), "1.0×10⁻⁸"),
-        (-1e300, "10^(−4.3×10²⁹⁹)"),
+        (math.log(9.9999712e-9), "1×10⁻⁸"),
+        (-1e300, "10^(−4.343×10²⁹⁹)"),
     ],
 )
 def test_text(log, text):

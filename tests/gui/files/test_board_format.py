@@ -42,6 +42,7 @@ def test_version_1_always_opens(user):
         test_share=0.25,
         split_seed=3,
         recipe=Recipe("blobs", 12, 0.5, 9, 30.0, 2.0),
+        drawn=False,
         title="Revision",
         credit="Made up for this test",
         display=Display(
@@ -126,7 +127,7 @@ def test_a_refusal_names_what_is_wrong(data, named):
         ("", "damaged"),
         ("[" * 100_000, "damaged"),
         ('{"name": "other"}', "not a Fitboard board"),
-        (json.dumps({"fitboard": 2, "boards": []}), "newer Fitboard"),
+        (json.dumps({"fitboard": 3, "boards": []}), "newer Fitboard"),
     ],
     ids=["empty", "deep", "foreign", "newer"],
 )

@@ -7,6 +7,7 @@ from engine import Solver
 from gui.files.board_format import board_to_dict, read_board, write_board
 from gui.state import tasks
 from gui.state.board import Board
+from gui.state.history import History
 from tests.gui.user import LEFT, PLAIN, User
 
 
@@ -112,7 +113,9 @@ def test_a_failed_load_changes_nothing(user, dialogs, saved, tmp_path, name):
 
 def test_during_a_lesson_the_question_is_about_ones_own_board(user, dialogs, saved, tmp_path):
     user.click(0, 0)
-    user.session.borrow(tasks.started_from(Board(), "line").with_display(controls=frozenset()))
+    user.session.borrow(
+        History(tasks.started_from(Board(), "line").with_display(controls=frozenset()))
+    )
     assert user.window.isWindowModified()
     dialogs.expect(tmp_path / "copy.fitboard", "Save")
     user.choose("save")

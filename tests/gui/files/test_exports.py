@@ -5,17 +5,20 @@ import runpy
 
 import numpy as np
 import pytest
-from PIL import Image
+from PIL import Image, ImageSequence
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine import Solver
 from engine.data.generators import Recipe
+from gui.files.export.figure import Figure, Subject
 from gui.files.export.formats import FORMATS, GIF, PNG, SVG
 from gui.files.waiting import ProgressDialog
+from gui.panels.deck import views_on
 from gui.state import narration, tasks
 from gui.theme import PALETTES
+from tests.calculator import calculate
 
 
 def order(kind=PNG, view=None, width=None, objection=None):
@@ -137,3 +140,30 @@ def test_a_large_table_goes_beside_the_script_and_replaces_nothing(user, dialogs
     )
     assert (out / "fit data.csv").read_text() == "mine"
     assert len((out / "fit.py").read_text(encoding="utf-8").splitlines()) < 90
+
+
+def test_each_frame_of_a_gif_is_the_still_of_its_step(user, dialogs, out):
+    descend(user, "sigmoid", steps=3)
+    user.keys("End")
+    dialogs.expect(order(GIF), out / "run.gif")
+    user.choose("export-figure")
+    frame, stills = user.frame, []
+    for step in range(4):
+        views = tuple(views_on(frame.board))
+        subject = Subject(frame.board, frame.solution, views, user.window.theme, step)
+        with Figure(subject, 960) as figure:
+            predictor, loss = frame.fit.steps[step].predictor, frame.fit.steps[step].loss
+            data, losses, _ = figure.views
+            typed = calculate(data.heading.text, x=np.arange(-9.0, 9))
+            assert typed == pytest.approx(predictor.predict(np.arange(-9.0, 9)), abs=1e-3)
+            assert float(losses.heading.text.split()[-1]) == pytest.approx(loss, rel=1e-3)
+            stills.append(headings(Image.fromqimage(figure.film_frame())))
+    with Image.open(out / "run.gif") as film:
+        frames = [headings(each) for each in ImageSequence.Iterator(film)]
+    nearest = [min(range(4), key=lambda k: np.abs(stills[k] - each).sum()) for each in frames]
+    assert nearest == sorted(nearest) and set(nearest) == {0, 1, 2, 3}
+    assert all(np.abs(stills[k] - each).max() < 60 for k, each in zip(nearest, frames, strict=True))
+
+
+def headings(picture):
+    return np.asarray(picture.convert("L"), dtype=int)[:32]

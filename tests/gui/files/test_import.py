@@ -49,7 +49,7 @@ def test_dropped_rows_are_shown_before_and_named_after(user, dialogs, table):
     dialogs.expect(look)
     user.window.documents.open(table("a,b\n5,2\n2,oops\n3,5\n4,9\n7,1\n"))
     assert "Dropped 1 of 5 rows" in user.window.documents.notice.words.text()
-    assert "row 3" in user.window.documents.notice.words.text()
+    assert "row 2 of the Table" in user.window.documents.notice.words.text()
     user.press("Dismiss")
     assert not user.window.documents.notice.isVisible()
 

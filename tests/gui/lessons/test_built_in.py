@@ -11,7 +11,7 @@ from gui.lessons.format import read_lesson
 from gui.lessons.library import built_in
 from gui.lessons.measures import MEASURES, NO_VALUE, Moment
 from gui.lessons.prose import WORDS, plain
-from gui.lessons.vetting import CONTROLS
+from gui.panels.names import names
 from gui.state.solution import solve_board
 
 ROOT = Path(__file__).parents[3]
@@ -76,7 +76,7 @@ def test_the_odds_of_damage_grow_tenfold_in_ten_degrees():
 
 def test_the_manual_lists_the_whole_vocabulary_and_its_example_opens(user, write):
     manual = (ROOT / "docs" / "writing-lessons.md").read_text(encoding="utf-8")
-    assert {*MEASURES, *WORDS, *CONTROLS} <= set(re.findall(r"`\{?([\w-]+)\}?`", manual))
+    assert {*MEASURES, *WORDS, *names().controls} <= set(re.findall(r"`\{?([\w-]+)\}?`", manual))
     user.window.lessons.open(write(manual.split("```toml\n")[1].split("```")[0]))
     user.settle()
     user.press("Yes")

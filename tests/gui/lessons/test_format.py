@@ -103,7 +103,10 @@ def test_a_mistake_names_its_stage_and_key(stages, text, words):
         ('[[stage]]\ntext = "$\\sigma$"', "single quotes"),
         ("[[stage]]\n" * 101, "100 stages"),
         ("#" * (MAX_BYTES + 1), "2 MiB"),
-        ("[[stage]]\ndata = { shape = 'line', size = 1_000_000 }\n" * 50, "stage 4"),
+        (
+            "".join(f"[[stage]]\ndata = {{shape='line', size={10**6 - n}}}\n" for n in range(50)),
+            "stage 4",
+        ),
         ("a = " + "[" * 5000, "not valid TOML"),
     ],
     ids=range(8),

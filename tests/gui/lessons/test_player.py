@@ -54,7 +54,7 @@ def panel(user):
 
 def test_guess_try_and_see(user, lessons):
     card = panel(user).card
-    assert panel(user).text.text() == "θ₁ is 0.500 for <b>$5</b>."
+    assert panel(user).text.text() == "θ₁ is 0.5 for <b>$5</b>."
     assert user.find("Show me") is None
     user.press("Yes & no")
     user.press("Hint")
@@ -71,10 +71,10 @@ def test_the_outcome_keeps_the_numbers_that_met_the_task(user, lessons):
     user.press("No")
     user.press("Show me")
     user.keys("Ctrl+Z")
-    assert "is 0.500" in panel(user).text.text()
-    assert "Before you changed it: It fell to −0.250." in panel(user).card.outcome.text()
+    assert "is 0.5" in panel(user).text.text()
+    assert "Before you changed it: It fell to −0.25." in panel(user).card.outcome.text()
     user.keys("Ctrl+Shift+Z")
-    assert "You guessed right. It fell to −0.250." in panel(user).card.outcome.text()
+    assert "You guessed right. It fell to −0.25." in panel(user).card.outcome.text()
     user.press("Try again")
     assert panel(user).card.question.isVisible()
 

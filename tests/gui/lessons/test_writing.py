@@ -2,9 +2,13 @@ import pytest
 from PySide6.QtWidgets import QToolTip
 
 from engine import InputError
+from engine.request import Request
 from gui.files.board_format import board_to_dict
 from gui.lessons.format import read_lesson
 from gui.lessons.stage_dialog import StageDialog
+from gui.panels.column_ticks import TICKED, spare_columns
+from gui.panels.names import names
+from gui.state import edits
 
 
 @pytest.fixture
@@ -28,7 +32,7 @@ def add(user, tmp_path):
 def test_boards_become_stages_in_order(user, add, tmp_path):
     user.load("penguins")
     user.keys("Home")
-    first = user.board
+    first = edits.without_columns(user.board, spare_columns(user.board))
     assert add("It's '''{slope}''' and \\$5.\n\n[[stage]]", r"\frac{\param}{2}") is None
     user.load("line")
     user.click(3, -3)
@@ -72,3 +76,28 @@ def test_a_mistake_loses_neither_the_typing_nor_the_file(add, write, old, text, 
     assert words in dialog.problem.text() and dialog.text.toPlainText() == text
     assert path.read_text(encoding="utf-8") == old
     dialog.reject()
+
+
+def test_a_lesson_takes_only_the_columns_in_use_unless_more_are_ticked(user, add, tmp_path):
+    sheet = tmp_path / "marks.csv"
+    sheet.write_text("ID,gender,hours,mark\n70413,woman,1,40\n70977,man,3,52\n70155,man,7,71\n")
+    user.window.documents.start(Request(sheet))
+    add()
+    text = (tmp_path / "mine.toml").read_text(encoding="utf-8")
+    assert "hours" in text and not any(secret in text for secret in ("ID", "70", "gender", "man"))
+    user.choose("add-stage")
+    dialog = next(d for d in user.window.findChildren(StageDialog) if d.isVisible())
+    dialog.columns.item(1).setCheckState(TICKED)
+    assert "“gender”, “hours” and “mark”." in dialog.taken.text()
+    user.press("Add")
+    stage = read_lesson(tmp_path / "mine.toml").stages[1]
+    assert stage.board.table.names == ("gender", "hours", "mark")
+
+
+def test_a_board_with_every_switch_on_can_be_a_stage(user, add):
+    user.load("line")
+    user.press("Solver: Gradient descent")
+    user.press("Log scale")
+    assert add() is None
+    user.use(user.board.with_display(shown=frozenset(names().shown)))
+    assert add() is None

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.equation import Extents
 from engine.wording import Notation
 from gui.maths.derivation import Derivation
 from gui.maths.pieces import EQUALS, GAP, MINUS, PLUS, TIMES, Matrix, Ratio, Symbols, as_latex
@@ -17,6 +18,10 @@ RANDOM = np.random.default_rng(3)
 X = RANDOM.normal([1, -2], [2, 0.7], (30, 2))
 Y = {"linear": X @ [1.5, -2] + 3 + RANDOM.normal(size=30)}
 Y["logistic"] = (Y["linear"] + 3 * RANDOM.normal(size=30) > 8).astype(float)
+
+
+def derivation(fit, notation):
+    return Derivation(fit, notation, Extents(((-3, 3),) * len(fit.names), 10))
 
 
 def read(text):
@@ -74,7 +79,7 @@ def test_every_step_adds_up_as_displayed(model, scale, options):
     fit = engine.fit(X, Y[model], model=model, scale=scale, **options)
     last = len(fit.steps) - 1
     for step in {0, 1, min(2, last), last // 2, last}:
-        equations = Derivation(fit, Notation.THETA).of_step(step)
+        equations = derivation(fit, Notation.THETA).of_step(step)
         for equation in equations:
             assert_adds_up(equation)
         if options["solver"] == "newton":
@@ -96,7 +101,7 @@ def test_the_gradient_is_that_of_both_lectures_formulas(objective):
     if objective == "squared":
         slopes = {n: 2 * slope * wrong * (1 - wrong) for n, slope in slopes.items()}
     for notation, slope in slopes.items():
-        shown = result(Derivation(fit, notation).of_step(3), "gradient")
+        shown = result(derivation(fit, notation).of_step(3), "gradient")
         assert shown == pytest.approx(slope @ design / 30, rel=1e-3)
 
 
@@ -104,14 +109,14 @@ def test_a_batch_gradient_is_that_of_the_rows_drawn():
     fit = engine.fit(X, Y["linear"], solver="gd", scale=False, batch_size=4, seed=5, max_steps=9)
     rows = np.random.default_rng(5).choice(30, 4, replace=False)
     expected = -2 / 4 * Y["linear"][rows] @ np.c_[X, np.ones(30)][rows]
-    shown = result(Derivation(fit, Notation.THETA).of_step(0), "m = 4")
+    shown = result(derivation(fit, Notation.THETA).of_step(0), "m = 4")
     assert shown == pytest.approx(expected, rel=1e-3)
 
 
 def test_backtracking_shows_its_fraction():
     fit = engine.fit(X, Y["logistic"], model="logistic", start=(3, 3, -4))
     assert fit.steps[0].fraction < 1
-    captions = [e.caption for e in Derivation(fit, Notation.THETA).of_step(0)]
+    captions = [e.caption for e in derivation(fit, Notation.THETA).of_step(0)]
     assert any(f"t = 1/{1 / fit.steps[0].fraction:,.0f}" in caption for caption in captions)
 
 
@@ -120,7 +125,7 @@ def test_backtracking_shows_its_fraction():
 def test_the_closed_form_is_worked_in_the_datas_own_units(options, offset):
     rows, y = X[:4] + offset, Y["linear"][:4]
     fit = engine.fit(rows, y, **options)
-    stages = Derivation(fit, Notation.THETA).of_stage(Stage.RESIDUALS)
+    stages = derivation(fit, Notation.THETA).of_stage(Stage.RESIDUALS)
     design = np.c_[rows, np.ones(4)][:, : 2 + options.get("intercept", True)]
     theta = fit.at(0).parameters
     assert sides(stages[0])[0] == pytest.approx(design, rel=1e-5)
@@ -133,14 +138,14 @@ def test_the_closed_form_is_worked_in_the_datas_own_units(options, offset):
 
 def test_a_singular_system_is_not_inverted():
     fit = engine.fit(np.c_[X[:, 0], 2 * X[:, 0]], Y["linear"])
-    solution = Derivation(fit, Notation.THETA).of_stage(Stage.SOLUTION)[-1]
+    solution = derivation(fit, Notation.THETA).of_stage(Stage.SOLUTION)[-1]
     assert "no inverse" in solution.caption
     assert_adds_up(solution)
 
 
 def test_large_matrices_are_elided_and_the_latex_typesets():
     fit = engine.fit(X * 1e5, Y["linear"], degree=4, names=["a%\n\\end", "b"])
-    equations = Derivation(fit, Notation.BETA).of_stage(Stage.NORMAL_EQUATIONS)
+    equations = derivation(fit, Notation.BETA).of_stage(Stage.NORMAL_EQUATIONS)
     latex = as_latex(", ".join(fit.terms), equations)
     formulas = [line for line in latex.splitlines() if not line.startswith("%")]
     assert len(formulas) == 2

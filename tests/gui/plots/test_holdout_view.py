@@ -4,7 +4,7 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from engine import Solver
 from engine.data.generators import Recipe
-from engine.numerals import number, short
+from engine.numerals import number
 from gui.state import edits
 from tests.gui.plots.comparing import finish, fitted, show
 
@@ -43,7 +43,7 @@ def test_mistakes_are_counted_at_the_threshold(user):
     view, test = user.view("holdout"), user.frame.solution.test
     wrong = np.mean((user.frame.predictor.predict(test.X) >= 0.95) != test.y)
     assert view.test.yData[0] == pytest.approx(wrong)
-    assert view.heading.text.endswith(f"test {short(100 * wrong, 3)}%")
+    assert view.heading.text.endswith(f"test {number(100 * wrong)}%")
 
 
 def test_the_logistic_sweep_waits_for_the_end_of_a_drag(user):

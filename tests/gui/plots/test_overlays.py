@@ -1,4 +1,6 @@
+import threading
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -8,10 +10,12 @@ from sklearn.neighbors import KNeighborsRegressor
 
 from engine.data.generators import Recipe
 from engine.numerals import number
+from engine.progress import checkpoint
 from engine.settings import Model, Solver
 from engine.wording import Notation
 from gui.state import edits, tasks
 from gui.state.board import Board
+from gui.state.worker import Job
 from tests.gui.plots.comparing import finish, fitted, legend, show
 
 
@@ -87,7 +91,7 @@ def test_lda_draws_its_means_boundary_and_weights(user, swapped):
     assert (tip - tail) / np.hypot(*(tip - tail)) == pytest.approx(w / np.hypot(*w))
     angle = np.degrees(np.arccos(w @ gap / np.hypot(*w) / np.hypot(*gap)))
     user.use(user.board.with_display(notation=Notation.BETA))
-    assert f"{angle:.0f}° from μ₊ − μ₋" in legend(user)
+    assert f"{number(angle)}° from μ₊ − μ₋" in legend(user)
 
 
 def test_on_one_feature_the_gaussians_cross_on_the_boundary_of_lda(user):
@@ -120,7 +124,7 @@ def test_the_likelihood_of_labels_follows_the_playhead(user):
     assert shown == pytest.approx(np.sort(np.where(y, p, 1 - p)), abs=1e-3)
     user.session.playback.go_to(0)
     user.settle()
-    assert f"9.5×10⁻⁷, minus its log (sum) {number(20 * np.log(2))}" in legend(user)
+    assert f"9.537×10⁻⁷, minus its log (sum) {number(20 * np.log(2))}" in legend(user)
 
 
 def test_the_probe_reads_a_fit_set_by_hand_on_an_empty_canvas(user):
@@ -129,8 +133,8 @@ def test_the_probe_reads_a_fit_set_by_hand_on_an_empty_canvas(user):
     user.hover(3, 0.5)
     assert user.layer("probe").label.toPlainText().splitlines()[1:] == [
         "score 100",
-        "→ odds 2.7×10⁴³",
-        "→ P(1) 1 − 3.7×10⁻⁴⁴",
+        "→ odds 2.688×10⁴³",
+        "→ P(1) 1 − 3.72×10⁻⁴⁴",
         "→ class 1",
     ]
 
@@ -207,13 +211,35 @@ def test_a_score_label_lies_outside_its_own_line_and_covers_no_point(user, shape
             xs, ys = np.array([[rect.left(), rect.right()], [rect.top(), rect.bottom()]])
             assert (sign * frame.points.section.scores(frame.predictor, xs, ys) > 1).all()
             assert not any(map(rect.contains, marks.x, marks.y))
-    assert "score −1: p = 0.27 | score +1: p = 0.73" in legend(user)
+    assert "score −1: p = 0.2689 | score +1: p = 0.7311" in legend(user)
 
 
 def test_points_that_coincide_are_counted(user):
     user.load("challenger")
     counts = user.layer("points").counts
-    found = {(label.x(), label.y(), label.toPlainText()) for label in counts}
+    found = {(x, y, text) for text, x, y in counts.tags}
     assert found == {(67, 0, "×3"), (70, 0, "×2"), (70, 1, "×2"), (76, 0, "×2")}
     user.load("line")
-    assert not any(label.isVisible() for label in counts)
+    assert not counts.placed()
+
+
+def test_counts_of_piles_that_lie_close_never_run_together(user):
+    user.use(edits.added(user.board, np.repeat([0, 0.2, 0.4, 5], 2), 1.0, 0))
+    places = [rect.adjusted(-2, 0, 2, 0) for _, rect in user.layer("points").counts.placed()]
+    assert len(places) == 3
+    assert not any(a.intersects(b) for a, b in combinations(places, 2))
+
+
+@pytest.mark.parametrize("key", ["neighbours", "holdout"])
+def test_work_stops_when_what_needs_it_is_turned_off(user, monkeypatch, key):
+    def endless(*arguments):
+        while True:
+            checkpoint()
+
+    monkeypatch.setattr("gui.plots.layers.neighbours.knn_predict", endless)
+    monkeypatch.setattr("gui.plots.holdout.errors_by_degree", endless)
+    user.load("line")
+    user.choose(f"show-{key}")
+    assert any(isinstance(thread, Job) for thread in threading.enumerate())
+    user.choose(f"show-{key}")
+    user.wait_until(lambda: not any(isinstance(thread, Job) for thread in threading.enumerate()))

@@ -19,7 +19,7 @@ def test_the_slider_moves_the_matrix_and_the_dot(user, size):
     tn, fp, fn, tp = confusion_matrix(y, p >= 0.8).ravel()
     assert astuple(view.matrix.counts) == (tn, fp, fn, tp)
     assert [v[0] for v in view.dot.getData()] == pytest.approx([fp / (fp + tn), tp / (tp + fn)])
-    assert f"{roc_auc_score(y, p):.3f}" in view.heading.text
+    assert f"{roc_auc_score(y, p):.4g}" in view.heading.text
     assert f"{fp + fn:,} of {size:,} misclassified" in legend(user)
     assert not view.matrix.rect.intersects(view.box.geometry())
 

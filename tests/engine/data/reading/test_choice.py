@@ -24,6 +24,7 @@ def test_defaults_and_the_columns_that_are_kept():
     assert (dataset.features, dataset.target, choice.model) == (("Height",), "Weight", "linear")
     assert {column.name: column.kind for column in dataset.table.columns} == {
         "no": Kind.NUMBER,
+        "Name": Kind.TEXT,
         "Day": Kind.DATE,
         "Height": Kind.NUMBER,
         "sex": Kind.CLASS,

@@ -98,7 +98,7 @@ def test_untidy_text_gives_the_clean_points(text):
         ("Mass, kg;Length, m\n1,5;2,0\n2,0;5,25\n4,0;1200,0", ("Mass, kg", "Length, m")),
         ("Study hours   Final mark\n1.5  2\n2  5.25\n4  1200", ("Study hours", "Final mark")),
         ("x,x\n1.5,2\n2,5.25\n4,1200", ("x", "x (2)")),
-        ("land,2019,2020\nA,1.5,2\nB,2,5.25\nC,4,1200", ("2019", "2020")),
+        ("land,2019,2020\nA,1.5,2\nB,2,5.25\nC,4,1200", ("land", "2019", "2020")),
         ('"two\nlines",<b>y</b>\n1.5,2\n2,5.25\n4,1200', ("two lines", "<b>y</b>")),
     ],
 )
@@ -255,7 +255,7 @@ def test_a_doubtful_decimal_mark_is_asked_about(text, option, answers):
 
 def test_doubtful_dates_are_asked_about_only_if_used():
     text = "day,x,y\n03/04/2025,5,1\n05/04/2025,3,2\n07/04/2025,4,4"
-    assert choose(read_text(text)).dataset.table.names == ("x", "y")
+    assert choose(read_text(text)).dataset.table["day"].kind == "text"
     with pytest.raises(Ambiguous, match=r"03/04/2025.*--date-order dmy") as caught:
         choose(read_text(text), x=["day"])
     firsts = [

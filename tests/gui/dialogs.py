@@ -1,4 +1,5 @@
-import pytest
+"""Answers the modal dialogs that a test expects."""
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
@@ -49,13 +50,3 @@ class Dialogs:
             self.failures.append(error)
             dialog.reject()
         self._open.remove(dialog)
-
-
-@pytest.fixture
-def dialogs(qapp):
-    dialogs = Dialogs()
-    yield dialogs
-    dialogs.timer.stop()
-    if dialogs.failures:
-        raise dialogs.failures[0]
-    assert not dialogs.answers, "a dialog never came"
