@@ -7,7 +7,7 @@ import json
 import os
 import sys
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from pathlib import Path
 from typing import Any, NoReturn
@@ -15,10 +15,13 @@ from typing import Any, NoReturn
 from engine.data.reading import DateOrder, ReadOptions, read_file
 from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
 from engine.errors import InputError
-from engine.report import Report
-from engine.request import Request, is_board, is_lesson, resolve
-from engine.settings import Model, Objective, Settings, Solver
-from engine.status import Status
+from engine.models.model import MODELS
+from engine.result import Status
+from engine.settings import Settings
+from engine.solvers.solver import SOLVERS
+from engine.validation import extra_options, loss_keys
+from gui.board.request import Request, is_board, is_lesson, resolve
+from gui.text.report import Report, board_report
 
 CONVERGED, NOT_CONVERGED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -30,7 +33,6 @@ _DESCRIPTIONS = {
     "export": "Write a figure of a table, a board or a lesson. Needs no display.",
 }
 _TYPED = {"−": "-", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "×": "x", "·": "*"}
-_CHOICES = {"model": Model, "solver": Solver, "objective": Objective, "date_order": DateOrder}
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -46,7 +48,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             from gui.files.export import command as exporting
 
             return exporting.run(request, arguments.output, arguments.width)
-        from gui import app
+        from gui.window import app
 
         return app.run(request)
     except InputError as error:
@@ -60,8 +62,6 @@ def _fit(request: Request, path: Path, as_json: bool) -> int:
     if is_lesson(path):
         raise InputError(f"{path.name} is a lesson.", "Name a table or a board to fit.")
     if is_board(path):
-        from gui.files.opening import board_report
-
         report = board_report(request)
     else:
         choice, settings = resolve(request, read_file(path, request.reading))
@@ -74,9 +74,9 @@ def _fit(request: Request, path: Path, as_json: bool) -> int:
 
 
 def _request(arguments: argparse.Namespace) -> Request:
-    def given(record: type[Settings | ReadOptions]) -> dict[str, Any]:
-        values = {field.name: getattr(arguments, field.name) for field in fields(record)}
-        converters: dict[str, Any] = {**_CHOICES, "start": tuple}
+    def given(names: Iterable[str]) -> dict[str, Any]:
+        values = {name: getattr(arguments, name, None) for name in names}
+        converters: dict[str, Any] = {"date_order": DateOrder, "start": tuple}
         return {
             name: converters[name](value) if name in converters else value
             for name, value in values.items()
@@ -85,11 +85,11 @@ def _request(arguments: argparse.Namespace) -> Request:
 
     return Request(
         arguments.file,
-        ReadOptions(**given(ReadOptions)),
+        ReadOptions(**given(field.name for field in fields(ReadOptions))),
         tuple(arguments.x or ()),
         arguments.y,
         arguments.positive,
-        given(Settings),
+        given([*(field.name for field in fields(Settings)), *(o.key for o in extra_options())]),
     )
 
 
@@ -115,16 +115,12 @@ def _parser(command: str) -> argparse.ArgumentParser:
     return parser
 
 
-def _values(option: str) -> list[str]:
-    return [choice.value for choice in _CHOICES[option]]
-
-
 def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to fit").add_argument
     add("--x", action="append", metavar="COLUMN", help="a feature; repeat for more")
     add("--y", metavar="COLUMN", help="the target (default: the last column)")
     add("--positive", metavar="LABEL", help="the class to fit against the rest")
-    add("--model", choices=_values("model"), help="default: logistic if y has two values")
+    add("--model", choices=list(MODELS), help="default: logistic if y has two values")
     add("--degree", type=int, metavar="N", help="of the polynomial (default: 1)")
     add("--intercept", action=argparse.BooleanOptionalAction, help="default: on")
     add("--ridge", type=float, metavar="LAMBDA", help="the ridge penalty (default: 0)")
@@ -132,16 +128,18 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to solve").add_argument
-    add("--solver", choices=_values("solver"), help="default: closed-form, or newton if logistic")
+    add("--solver", choices=list(SOLVERS), help="default: closed-form, or newton if logistic")
     add("--scale", action=argparse.BooleanOptionalAction, help="scale the features (default: on)")
     add("--rate", type=float, metavar="ETA", help="the learning rate (default: a safe one)")
     add("--momentum", type=float, metavar="BETA", help="from 0 up to 1 (default: 0)")
     add("--batch-size", type=int, metavar="ROWS", help="rows in a step (default: all)")
     add("--seed", type=int, metavar="N", help="for the order of the batches (default: 0)")
-    add("--objective", choices=_values("objective"), help="of logistic descent (default: log-loss)")
+    add("--objective", choices=loss_keys(), help="of logistic descent (default: log-loss)")
     add("--backtracking", action=argparse.BooleanOptionalAction, help="in Newton (default: on)")
     add("--start", type=float, nargs="+", metavar="VALUE", help="parameters, the intercept last")
     add("--max-steps", type=int, metavar="N", help="stop after this many steps")
+    for option in extra_options():
+        add(f"--{option.key}", dest=option.key, type=float, help=option.hint.replace("%", "%%"))
 
 
 def _add_reading_options(parser: argparse.ArgumentParser) -> None:
@@ -156,7 +154,11 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     )
     add("--decimal", type=lambda word: DECIMAL_MARKS.get(word, word), metavar="{point,comma}")
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
-    add("--date-order", choices=_values("date_order"), help="of the day, month and year")
+    add(
+        "--date-order",
+        choices=[each.value for each in DateOrder],
+        help="of the day, month and year",
+    )
 
 
 def _print_on_any_console() -> None:

@@ -4,19 +4,14 @@ from engine.comparisons.discriminant import lda
 from engine.comparisons.neighbours import knn_predict
 from engine.errors import Cancelled, InputError
 from engine.fitting import fit, solve
-from engine.inference import Bands
-from engine.predictor import Assessment, Predictor
-from engine.problem import Problem
-from engine.result import Fit
-from engine.settings import Model, Objective, Settings, Solver
-from engine.status import Status
-from engine.steps import Step, Steps
-from engine.summary import Coefficient, Confusion, Summary, summarise
-from engine.terms import MAX_DEGREE, MAX_TERMS, term_count, term_names
+from engine.models.predictor import Assessment, Predictor
+from engine.result import Fit, Status
+from engine.settings import Settings
+from engine.solvers.steps import Step, Steps
+from engine.statistics.inference import Bands
+from engine.statistics.summary import Coefficient, Confusion, Summary, summarise
 
 __all__ = [
-    "MAX_DEGREE",
-    "MAX_TERMS",
     "Assessment",
     "Bands",
     "Cancelled",
@@ -24,12 +19,8 @@ __all__ = [
     "Confusion",
     "Fit",
     "InputError",
-    "Model",
-    "Objective",
     "Predictor",
-    "Problem",
     "Settings",
-    "Solver",
     "Status",
     "Step",
     "Steps",
@@ -39,6 +30,4 @@ __all__ = [
     "lda",
     "solve",
     "summarise",
-    "term_count",
-    "term_names",
 ]

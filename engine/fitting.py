@@ -1,48 +1,41 @@
 """The one path from arrays to a `Fit`: check, find the optimum, run the solver, explain."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine import inputs, messages
-from engine.basis import Basis
-from engine.design import Design
-from engine.doubts import doubt
-from engine.frames import basis_frame
-from engine.optimum import Optimum
-from engine.predictor import Predictor
+from engine import arrays, messages
+from engine.models.model import MODELS
+from engine.models.penalties import bounding_ridge, penalties_of
+from engine.models.predictor import Predictor
+from engine.numerics.basis import Basis
+from engine.numerics.design import DesignMatrix
 from engine.progress import monitored
-from engine.refinement import check_range
-from engine.result import Fit
-from engine.ridge import ridge_frame
-from engine.ridge_refinement import refined_logistic, unsettled
-from engine.settings import Model, Objective, Settings, Solver, default_solver
-from engine.solvers.closed_form import least_squares
-from engine.solvers.loop import Ending, Method, Run, run
-from engine.solvers.newton import Newton
-from engine.status import Status
-from engine.steps import Steps
-from engine.task import Task
+from engine.result import Fit, Status
+from engine.settings import Settings
+from engine.solvers.loop import run
+from engine.solvers.optimum import refined_optimum
+from engine.solvers.precision_checks import precision_loss
+from engine.solvers.separation import Separation
+from engine.solvers.setup import FitSetup, Optimum
+from engine.solvers.solver import SOLVERS, Solver, default_solver, loss_of
+from engine.solvers.steps import Ending, Run, Steps
+from engine.solvers.stopping import StoppingRule
 from engine.types import Monitor
+from engine.validation import check_settings
 
-_SEARCH: dict[str, Any] = {
-    "solver": Solver.NEWTON,
-    "backtracking": True,
-    "start": None,
-    "max_steps": None,
-}
-_STATUSES = {Ending.ARRIVED: Status.CONVERGED, Ending.DIVERGED: Status.DIVERGED}
+_LOCAL_SEARCH_STEPS = 60
 
 
 def fit(
     X: ArrayLike,
     y: ArrayLike,
     *,
-    model: Model | str = Model.LINEAR,
-    solver: Solver | str | None = None,
+    model: str = "linear",
+    solver: str | None = None,
     degree: int = 1,
     intercept: bool = True,
     ridge: float = 0.0,
@@ -51,18 +44,44 @@ def fit(
     momentum: float = 0.0,
     batch_size: int | None = None,
     seed: int = 0,
-    objective: Objective | str = Objective.LOG_LOSS,
+    objective: str = "log-loss",
     backtracking: bool = True,
     start: ArrayLike | None = None,
     max_steps: int | None = None,
+    extra: Mapping[str, float] | None = None,
     names: Sequence[str] | None = None,
     monitor: Monitor | None = None,
 ) -> Fit:
-    """Fit y to X, which has shape (rows, features). The keywords are the fields of `Settings`."""
-    model = inputs.choice(Model, model)
+    """Fit y to X. A keyword that does not apply to the model or the solver has no effect.
+
+    Parameters
+    ----------
+    X : The features, with shape (rows, features). A flat list is one feature.
+    y : The target. For logistic regression any two values; the later when sorted is class 1.
+    model : "linear" or "logistic".
+    solver : "closed-form", "gd", "newton" or "adam". The default is the closed form where there
+        is one, and else Newton's method.
+    degree : The highest total power of the features, from 1 to 10.
+    intercept : Whether there is a constant term. It is the last parameter.
+    ridge : λ. Adds λ‖w‖² to the mean loss, with w in the data's units and without the intercept.
+    scale : Whether descent works on standardised terms. It changes the path, not the optimum.
+    rate : The learning rate η, for the mean loss. The default is safe, and slow enough to watch.
+    momentum : β in v ← βv + ∇L, θ ← θ − ηv. At least 0 and less than 1.
+    batch_size : How many rows each step draws at random. The default is every row.
+    seed : For drawing the batches.
+    objective : What descent minimises under a sigmoid: "log-loss" or "squared".
+    backtracking : Whether Newton's method halves a step until it lowers the loss.
+    start : The parameters to start from, in the data's units. The default is zeros.
+    max_steps : The most steps to take. The default depends on the solver and the data.
+    extra : Values for the options of solvers and penalties that you have registered, by key.
+    names : The features' names, for `Fit.terms` and for messages.
+    monitor : Called often with the fraction done. It may raise `Cancelled` to stop the work.
+
+    Raises InputError for input that cannot be used. `Fit.status` says how the fit ended.
+    """
     settings = Settings(
         model=model,
-        solver=default_solver(model) if solver is None else inputs.choice(Solver, solver),
+        solver=solver or "",
         degree=degree,
         intercept=intercept,
         ridge=ridge,
@@ -71,11 +90,14 @@ def fit(
         momentum=momentum,
         batch_size=batch_size,
         seed=seed,
-        objective=inputs.choice(Objective, objective),
+        objective=objective,
         backtracking=backtracking,
-        start=None if start is None else tuple(inputs.numbers(start, "The start").ravel().tolist()),
+        start=None if start is None else tuple(arrays.numbers(start, "The start").ravel().tolist()),
         max_steps=max_steps,
+        extra=dict(extra or {}),
     )
+    if solver is None:
+        settings = replace(settings, solver=default_solver(settings).key)
     return solve(X, y, settings, names, monitor)
 
 
@@ -87,130 +109,140 @@ def solve(
     names: Sequence[str] | None = None,
     monitor: Monitor | None = None,
 ) -> Fit:
-    """`monitor` is called often with the fraction done, and may raise to stop the work."""
-    rows = inputs.feature_rows(X)
+    """As `fit`, with its keywords in a `Settings`."""
+    rows = arrays.feature_rows(X)
     count, features = rows.shape
-    settings = inputs.checked_settings(settings, count, features)
-    target = inputs.targets(y, count, settings.model)
-    inputs.require_unrounded(X, rows, "X")
-    if settings.model is Model.LINEAR:
-        inputs.require_unrounded(y, target, "y")
-    names = inputs.feature_names(names, features)
+    check_settings(settings, count, features)
+    model, penalties = MODELS[settings.model], penalties_of(settings)
+    target = arrays.targets(y, count, model.classifies)
+    arrays.require_unrounded(X, rows, "X")
+    if not model.classifies:
+        arrays.require_unrounded(y, target, "y")
+    names = arrays.feature_names(names, features)
     if not count:
         basis = Basis(settings.degree, settings.intercept, (0,) * features, (0.0,) * features)
         return Fit(settings, Status.NO_DATA, messages.NO_DATA, names, _no_steps(settings, basis))
+
     # NumPy copies short rows through this buffer when it broadcasts, which is slower than not.
     np.setbufsize(256)  # undone on leaving `errstate`
     with monitored(monitor):
-        data = Design(rows, target, settings, may_anchor=True)
-        solved = _linear if settings.model is Model.LINEAR else _logistic
-        return _vouched(solved(data, settings, names))
+        ridge = bounding_ridge(penalties)
+        design = DesignMatrix(rows, target, settings, model.classifies, ridge, may_anchor=True)
+        setup = FitSetup.of(design, settings, model, penalties)
+        if model.classifies and abs(design.gram[-2, -1]) == count:
+            steps = _no_steps(settings, design.basis)
+            return Fit(settings, Status.ONE_CLASS, messages.ONE_CLASS, names, steps, setup)
+        return _with_precision_checked(_fitted(setup, names))
 
 
-def _vouched(fit: Fit) -> Fit:
+class _Outcome(NamedTuple):
+    solver: Solver
+    rule: StoppingRule
+    run: Run
+    optimum: Optimum | None  # where an exact solver arrived
+
+
+def _fitted(setup: FitSetup, names: Sequence[str]) -> Fit:
+    """An exact solver first finds the optimum, or proves that there is none. Then the chosen
+    solver runs, unless that was it."""
+    settings, chosen = setup.settings, SOLVERS[setup.settings.solver]
+    exact = default_solver(settings)
+    is_usual = settings.backtracking and settings.start is None and settings.max_steps is None
+    is_chosen = exact is chosen and bool(is_usual or exact.parts)
+    usual = setup if is_chosen else _starting_from(setup, None, None)
+    outcome = _run(exact, usual, share=float(is_chosen))
+    separation, optimum = outcome.rule.separation, outcome.optimum
+    if not is_chosen:
+        setup = replace(setup, point_loss=loss_of(settings))
+        if optimum and not setup.point_loss.is_convex:
+            optimum = _local_optimum(setup, optimum.predictor)
+        outcome = _run(chosen, replace(setup, optimum=optimum))
+        if not (optimum or separation):
+            optimum = outcome.optimum  # another start may do better
+        if (
+            optimum
+            and not setup.point_loss.is_convex
+            and outcome.run.losses[-1] < optimum.loss * 0.999999
+        ):
+            # Such a loss has many valleys, and the solver has found a deeper one.
+            optimum = _local_optimum(setup, _steps(setup, outcome).at(len(outcome.run.losses)))
+            outcome = _run(chosen, replace(setup, optimum=optimum))
+    setup = outcome.solver.setup
+    if setup.optimum is not optimum:
+        setup = outcome.solver.setup = outcome.rule.setup = replace(setup, optimum=optimum)
+    status, message = _verdict(setup, names, outcome, separation)
+    steps = _steps(setup, outcome)
+    return Fit(settings, status, message, names, steps, setup, outcome.solver, bool(separation))
+
+
+def _run(kind: type[Solver], setup: FitSetup, share: float = 1.0) -> _Outcome:
+    solver = kind(setup)
+    rule = solver.stopping_rule()
+    if kind.parts:  # a direct solver's only step is its solution
+        (theta,) = np.array(list(solver.steps(np.zeros(len(setup.system.from_basis)))))
+        best = refined_optimum(setup, theta)
+        found = best.predictor.parameters[None], best.predictor.basis_coefficients[None]
+        steps = Run(*found, np.array([best.loss]), Ending.ARRIVED, theta[None, None])
+        return _Outcome(solver, rule, steps, best)
+    steps = run(solver, rule, share)
+    if not (kind.is_exact and steps.ending is Ending.ARRIVED):
+        return _Outcome(solver, rule, steps, None)
+    best = refined_optimum(setup, steps.trace[-1, 0], float(steps.losses[-1]))
+    steps.parameters[-1] = best.predictor.parameters
+    steps.basis_coefficients[-1] = best.predictor.basis_coefficients
+    steps.losses[-1] = min(best.loss, steps.losses[-2])
+    return _Outcome(solver, rule, steps, best)
+
+
+def _starting_from(setup: FitSetup, start: Predictor | None, max_steps: int | None) -> FitSetup:
+    parameters = None if start is None else tuple(start.parameters.tolist())
+    settings = replace(setup.settings, backtracking=True, start=parameters, max_steps=max_steps)
+    return replace(setup, settings=settings)
+
+
+def _local_optimum(setup: FitSetup, near: Predictor) -> Optimum | None:
+    """The bottom of the valley in which `near` lies, if it has one."""
+    search = _starting_from(setup, near, _LOCAL_SEARCH_STEPS)
+    return _run(default_solver(setup.settings), search, share=0.0).optimum
+
+
+def _verdict(
+    setup: FitSetup, names: Sequence[str], outcome: _Outcome, separation: Separation | None
+) -> tuple[Status, str]:
+    ending = outcome.run.ending
+    if setup.redundant:
+        return Status.RANK_DEFICIENT, messages.rank_deficient(setup, names, bool(separation))
+    if separation:
+        status = Status.SEPARABLE if separation.complete else Status.QUASI_SEPARABLE
+        return status, messages.separated(setup, names, separation)
+    if ending is not Ending.ARRIVED:
+        status = Status.DIVERGED if ending is Ending.DIVERGED else Status.STEP_LIMIT
+        return status, outcome.rule.explain(outcome.run)
+    if outcome.solver.parts:
+        return Status.CONVERGED, messages.DIRECT
+    return Status.CONVERGED, f"Converged: reached the optimum in {outcome.run.step_text}."
+
+
+def _with_precision_checked(fit: Fit) -> Fit:
     """Terms that rounding cannot keep apart are as good as redundant, and the status says so."""
     judged = fit.status in (Status.CONVERGED, Status.RANK_DEFICIENT)
-    if judged and fit.task and (found := doubt(fit.task)):
-        message = messages.doubtful(fit.task, fit.names, found)
+    if judged and fit.setup and (cause := precision_loss(fit.setup)):
+        message = messages.imprecise(fit.setup, fit.names, cause)
         return replace(fit, status=Status.RANK_DEFICIENT, message=message)
     return fit
 
 
+def _steps(setup: FitSetup, outcome: _Outcome) -> Steps:
+    solver, _, found, _ = outcome
+    path, last = (found.parameters, found.basis_coefficients, found.losses), len(found.losses) - 1
+    gaps = np.zeros(1) if solver.parts else setup.gaps(*path)
+    if gaps is not None and outcome.optimum:
+        gaps[-1] = 0.0
+    cut = {at: each for at, each in solver.line_searches.items() if each.rejected and at < last}
+    basis = setup.design.basis
+    return Steps(setup.model, path[0], basis, path[1], found.losses, gaps, cut, found.trace)
+
+
 def _no_steps(settings: Settings, basis: Basis) -> Steps:
     nothing = np.empty((0, basis.size))
-    return Steps(settings.model, basis, nothing, nothing, np.empty(0), None)
-
-
-def _linear(data: Design, settings: Settings, names: Sequence[str]) -> Fit:
-    frame = ridge_frame(data) if data.ridge else None
-    optimum = least_squares(data, frame)
-    task = Task(data, settings, optimum, frame)
-    if settings.solver is not Solver.CLOSED_FORM:
-        return _stepped(task, names, run(Method.chosen(task)))
-    best = optimum.predictor
-    losses, gaps = np.array([optimum.loss]), np.zeros(1)
-    steps = Steps(data.model, data.basis, best.parameters[None], best.weights[None], losses, gaps)
-    if task.redundant:
-        message = messages.rank_deficient(task, names, separated=False)
-        return Fit(settings, Status.RANK_DEFICIENT, message, names, steps, task)
-    return Fit(settings, Status.CONVERGED, messages.CLOSED_FORM, names, steps, task)
-
-
-def _logistic(data: Design, settings: Settings, names: Sequence[str]) -> Fit:
-    task = Task(data, settings, None, (ridge_frame if data.ridge else basis_frame)(data))
-    if abs(data.gram[-2, -1]) == data.rows:
-        steps = _no_steps(settings, data.basis)
-        return Fit(settings, Status.ONE_CLASS, messages.ONE_CLASS, names, steps, task)
-
-    # Newton's method with backtracking finds the optimum, or the proof that there is none.
-    plain = all(getattr(settings, name) == value for name, value in _SEARCH.items())
-    newton = Newton(task if plain else replace(task, settings=replace(settings, **_SEARCH)))
-    search = run(newton, share=float(plain))
-    task = Task(data, settings, _optimum(newton, search), task.known_frame)
-    if task.squared_sigmoid and task.optimum is not None:
-        task = replace(task, optimum=_squared_optimum(task, task.optimum.predictor))
-    chosen = search if plain else run(Method.chosen(task))
-    if not (task.optimum or newton.referee.separation) and isinstance(chosen.method, Newton):
-        task = replace(task, optimum=_optimum(chosen.method, chosen))  # another start may do better
-    if task.squared_sigmoid and task.optimum and chosen.losses[-1] < task.optimum.loss * 0.999999:
-        # That loss has many valleys, and descent has found a deeper one.
-        end = Predictor(data.model, chosen.parameters[-1], data.basis, chosen.weights[-1])
-        task = replace(task, optimum=_squared_optimum(task, end))
-        chosen = run(Method.chosen(task))
-
-    if (separation := newton.referee.separation) is None:
-        return _stepped(task, names, chosen)
-    if task.redundant:
-        status, message = Status.RANK_DEFICIENT, messages.rank_deficient(task, names, True)
-    else:
-        status = Status.SEPARABLE if separation.complete else Status.QUASI_SEPARABLE
-        message = messages.separated(task, names, separation)
-    return Fit(
-        settings, status, message, names, _steps(task, chosen), task, chosen.method.rate, True
-    )
-
-
-def _optimum(newton: Newton, search: Run) -> Optimum | None:
-    if search.ending is not Ending.ARRIVED:
-        return None
-    data = newton.task.data
-    predictor = Predictor(data.model, search.parameters[-1], data.basis, search.weights[-1])
-    doubtful = False
-    if data.ridge and not newton.task.squared_sigmoid:
-        predictor = refined_logistic(newton.problem, search.theta)
-        frame = newton.problem.frame
-        doubtful = unsettled(data, frame, frame.to_scores @ search.theta, predictor)
-    check_range(data, data.basis.uncentred(predictor.weights), predictor.parameters)
-    loss = float(search.losses[-1])
-    return Optimum(predictor, loss, loss**0.5, newton.factor.root, doubtful)
-
-
-def _squared_optimum(task: Task, near: Predictor) -> Optimum | None:
-    """The bottom of the valley of squared error in which `near` lies, if it has one."""
-    start = tuple(near.parameters.tolist())
-    settings = replace(task.settings, backtracking=True, start=start, max_steps=60)
-    newton = Newton(replace(task, settings=settings))
-    return _optimum(newton, run(newton, share=0.0))
-
-
-def _steps(task: Task, solved: Run) -> Steps:
-    optimum = task.optimum
-    parameters, weights, losses = solved.parameters, solved.weights, solved.losses
-    if optimum and solved.ending is Ending.ARRIVED and isinstance(solved.method, Newton):
-        # Newton lands on the optimum to within rounding, so it gets the refined digits.
-        parameters[-1], weights[-1] = optimum.predictor.parameters, optimum.predictor.weights
-        losses[-1] = min(optimum.loss, losses[-2])
-    gaps = task.gaps(parameters, weights, losses)
-    searches = {at: search for at, search in solved.method.searches.items() if at < len(losses) - 1}
-    return Steps(task.data.model, task.data.basis, parameters, weights, losses, gaps, searches)
-
-
-def _stepped(task: Task, names: Sequence[str], solved: Run) -> Fit:
-    if task.redundant:
-        status, message = Status.RANK_DEFICIENT, messages.rank_deficient(task, names, False)
-    else:
-        status = _STATUSES.get(solved.ending, Status.STEP_LIMIT)
-        message = messages.ended(task, solved)
-    return Fit(
-        task.settings, status, message, names, _steps(task, solved), task, solved.method.rate
-    )
+    return Steps(MODELS[settings.model], nothing, basis, nothing, np.empty(0), None)

@@ -1,6 +1,7 @@
-"""Numbers as people read them. It imports nothing of the engine, so any module can use it."""
+"""Numbers and lists as people read them."""
 
 import math
+from collections.abc import Sequence
 
 DIGITS = 4
 _IN_FULL, _TYPED, _SURE_DIGITS, _MOST_DIGITS = 6, 11, 15, 17
@@ -70,3 +71,11 @@ def significant(value: float, digits: int, scientific: bool = False) -> str:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def listed(items: Sequence[str], total: int | None = None, most: int = 10) -> str:
+    """The first few items as English, counting the rest of `total`."""
+    shown = list(items[:most])
+    if rest := (len(items) if total is None else total) - len(shown):
+        shown.append(f"{rest:,} more")
+    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

@@ -1,46 +1,51 @@
-"""What to fit, and how."""
+"""What to fit and how, and the options that solvers and penalties offer."""
 
-from dataclasses import dataclass
-from enum import StrEnum
-
-
-class Model(StrEnum):
-    LINEAR = "linear"
-    LOGISTIC = "logistic"
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 
-class Solver(StrEnum):
-    CLOSED_FORM = "closed-form"
-    GD = "gd"
-    NEWTON = "newton"
+@dataclass(frozen=True, slots=True)
+class Option:
+    """A value that the user can set. The window makes a tick box or a slider from it."""
 
-
-def default_solver(model: Model) -> Solver:
-    return Solver.CLOSED_FORM if model is Model.LINEAR else Solver.NEWTON
-
-
-class Objective(StrEnum):
-    """What descent minimises under a sigmoid."""
-
-    LOG_LOSS = "log-loss"
-    SQUARED = "squared"
+    key: str  # a field of `Settings`, or else a key of `Settings.extra`
+    title: str
+    hint: str
+    default: Any = None
+    symbol: str = ""
+    slider: tuple[float, float, int] | None = None  # its ends, and its number of notches
+    limits: tuple[float, float] = (0.0, 1e12)  # of a typed value
+    log: bool = False  # whether the slider is logarithmic
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Options that do not apply to the chosen model or solver are kept, and have no effect."""
+    """The keywords of `engine.fit`, which explains each.
 
-    model: Model = Model.LINEAR
-    solver: Solver = Solver.CLOSED_FORM
+    Options that do not apply to the chosen model or solver are kept, and have no effect.
+    """
+
+    model: str = "linear"
+    solver: str = "closed-form"
     degree: int = 1
     intercept: bool = True
     ridge: float = 0.0
     scale: bool = True
-    rate: float | None = None  # None: a safe rate that is slow enough to watch
+    rate: float | None = None
     momentum: float = 0.0
-    batch_size: int | None = None  # None: every row in every step
+    batch_size: int | None = None
     seed: int = 0
-    objective: Objective = Objective.LOG_LOSS
+    objective: str = "log-loss"
     backtracking: bool = True
-    start: tuple[float, ...] | None = None  # in the data's units, intercept last; None: zeros
-    max_steps: int | None = None  # None: the solver's own limit
+    start: tuple[float, ...] | None = None
+    max_steps: int | None = None
+    extra: Mapping[str, float] = field(default_factory=dict, hash=False)
+
+    def value(self, option: Option) -> Any:
+        return getattr(self, option.key, self.extra.get(option.key, option.default))
+
+    def with_values(self, **values: Any) -> Self:
+        """Set fields, and under any other name an entry of `extra`."""
+        extra = {key: values.pop(key) for key in list(values) if not hasattr(self, key)}
+        return replace(self, **{"extra": {**self.extra, **extra}, **values})

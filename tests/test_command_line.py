@@ -10,10 +10,10 @@ import pytest
 
 import main
 from engine.data.reading import ReadOptions
-from engine.request import Request
 from engine.settings import Settings
-from gui.files.opening import board_for
-from gui.state.solution import solve_board
+from gui.board.formats.opening import board_for
+from gui.board.request import Request
+from gui.board.solution import solve_board
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -154,7 +154,7 @@ def test_every_setting_and_reading_option_can_be_given():
     )
     request = parsed(*words.split())
     assert request.reading == ReadOptions("A", "cp1251", "\t", ",", 0, "mdy")
-    assert list(request.settings) == [field.name for field in fields(Settings)]
+    assert list(request.settings) == [field.name for field in fields(Settings)][:-1]
     assert Settings(**request.settings) == Settings(
         "logistic", "gd", 2, False, 1, False, 0.1, 0.5, 4, 3, "squared", False, (-1, 2), 9
     )

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import out_of_range
 from engine.comparisons.points import checked_points, require_both_classes
 from engine.errors import InputError
-from engine.factor import EPSILON, gram_factor, rank_factor, triangle
-from engine.inputs import out_of_range
-from engine.predictor import Predictor
-from engine.settings import Model
+from engine.models.logistic import Logistic
+from engine.models.predictor import Predictor
+from engine.numerics.factorisation import EPSILON, blocked_qr, gram_factor, rank_factor
 from engine.types import Floats
 
 _TURN = np.linspace(0, 2 * np.pi, 97)
@@ -31,7 +31,7 @@ class Discriminant:
     def predictor(self) -> Predictor:
         """The posterior probability of class 1, which has the logistic form."""
         parameters = np.append(self.coefficients, self.intercept)
-        return Predictor.from_parameters(Model.LOGISTIC, parameters, len(self.coefficients))
+        return Predictor.from_parameters(Logistic.key, parameters, len(self.coefficients))
 
     @property
     def angle(self) -> float | None:
@@ -66,7 +66,7 @@ class Discriminant:
 @np.errstate(all="ignore")
 def lda(X: ArrayLike, y: ArrayLike) -> Discriminant:
     """Maximum-likelihood estimates, with each class's share of the points as its prior."""
-    rows, classes = checked_points(X, y, Model.LOGISTIC)
+    rows, classes = checked_points(X, y, classes=True)
     require_both_classes(classes, "LDA")
     groups = [rows.T.compress(classes == label, axis=1) for label in (0, 1)]
     means = np.array([_centre_in_place(group) for group in groups])
@@ -78,7 +78,7 @@ def lda(X: ArrayLike, y: ArrayLike) -> Discriminant:
     features = rows.shape[1]
     rounding = EPSILON * np.abs(means).max(axis=0) * np.sqrt(len(rows))
     factor = gram_factor(scatter, rounding) or rank_factor(
-        triangle(groups, features), rounding, intercept=False
+        blocked_qr(groups, features), rounding, intercept=False
     )
     if factor.rank < features:
         raise InputError(

@@ -14,21 +14,23 @@ from numpy.typing import ArrayLike
 
 from engine.comparisons.neighbours import knn_predict, winning_share
 from engine.comparisons.points import checked_points
-from engine.design import Design
 from engine.errors import InputError
-from engine.factor import column_norms, rank_factor, triangle
 from engine.fitting import solve
-from engine.predictor import Predictor, positive
+from engine.models.model import MODELS
+from engine.models.penalties import penalties_of
+from engine.models.predictor import Predictor, positive
+from engine.models.terms import highest_degree
+from engine.numerics.design import DesignMatrix
+from engine.numerics.factorisation import blocked_qr, column_norms, rank_factor
 from engine.progress import checkpoint, monitored
-from engine.settings import Model, Settings, Solver
-from engine.status import Status
-from engine.terms import MAX_DEGREE, MAX_TERMS, term_count
+from engine.result import Status
+from engine.settings import Settings
+from engine.solvers.solver import default_solver
 from engine.types import Floats, Indices, Mask, Monitor
 
 _BLOCK = 10  # every run of this many rows gives its share to the test set
 _PERIOD = 2**23  # rows after which the split repeats, which is more than a table may hold
 _FIRST_STREAM = 20  # chosen so that the default split of the default curve shows overfitting
-_SOLVERS = {Model.LINEAR: Solver.CLOSED_FORM, Model.LOGISTIC: Solver.NEWTON}
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,7 +75,7 @@ def predictor_errors(
     predictor: Predictor, X: ArrayLike, y: ArrayLike, test: Mask, threshold: float = 0.5
 ) -> Errors:
     """`test` has one entry for each row of X: `held_out(len(table))[sample.rows]`."""
-    rows, target = _checked_split(X, y, test, predictor.model)
+    rows, target = _checked_split(X, y, test, predictor.model.classifies)
     return _predictor_errors(predictor, rows, target, test, threshold)
 
 
@@ -82,23 +84,18 @@ def knn_errors(
     y: ArrayLike,
     test: Mask,
     k: int,
-    model: Model,
+    classes: bool,
     threshold: float = 0.5,
     monitor: Monitor | None = None,
 ) -> Errors:
     """Neighbours come from the training points alone. A tied vote goes to class 1."""
-    rows, target = _checked_split(X, y, test, model)
+    rows, target = _checked_split(X, y, test, classes)
     prediction = knn_predict(rows[~test], target[~test], rows, k, monitor)
     return _errors(
-        prediction if model is Model.LINEAR else prediction > winning_share(k, threshold),
+        prediction > winning_share(k, threshold) if classes else prediction,
         target,
         test,
     )
-
-
-def highest_degree(features: int) -> int:
-    allowed = (d for d in range(1, MAX_DEGREE + 1) if term_count(features, d) <= MAX_TERMS)
-    return max(allowed, default=1)
 
 
 @np.errstate(all="ignore")
@@ -110,16 +107,18 @@ def errors_by_degree(
     monitor: Monitor | None = None,
     threshold: float = 0.5,
 ) -> DegreeErrors:
-    """Fit each degree to the training points, with the model, intercept and ridge of `settings`.
+    """Fit each degree to the training points, with the model, intercept and penalty of `settings`.
 
     Separable classes have no optimum, so they are judged by the boundary where Newton stopped.
     """
-    rows, target = _checked_split(X, y, test, settings.model)
+    model = MODELS[settings.model]
+    rows, target = _checked_split(X, y, test, model.classifies)
     top = highest_degree(rows.shape[1])
-    exact = Settings(
-        settings.model, _SOLVERS[settings.model], top, settings.intercept, settings.ridge
+    solver = default_solver(settings).key
+    exact = replace(
+        settings, solver=solver, degree=top, backtracking=True, start=None, max_steps=None
     )
-    nested = settings.model is Model.LINEAR and not settings.ridge
+    nested = model.losses[0].is_quadratic and not penalties_of(settings)
     sweep = _nested_least_squares if nested else _each_degree
     with monitored(monitor):
         fits = sweep(rows[~test], target[~test], exact)
@@ -148,9 +147,9 @@ def _each_degree(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:
 
 def _nested_least_squares(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:
     """Each degree's terms begin the next one's, so one QR factorisation serves them all."""
-    data = Design(X, y, top)
+    data = DesignMatrix(X, y, top, classes=False)
     basis = data.basis
-    upper = triangle((block for _, block in data.blocks()), basis.terms + 2)
+    upper = blocked_qr((block for _, block in data.blocks()), basis.terms + 2)
     terms = upper[:, : basis.size]
     factor = rank_factor(terms, data.noise(column_norms(terms)), basis.intercept)
     # R⁻¹ is triangular, the intercept first, so running totals of R⁻¹Qᵀy are the smaller fits.
@@ -161,13 +160,13 @@ def _nested_least_squares(X: Floats, y: Floats, top: Settings) -> Iterator[Predi
         if lower.terms > min(factor.redundant, default=basis.terms):
             return
         fit = fits[:, lower.size - 1]
-        weights = np.append(fit[: lower.terms], fit[basis.terms :] + data.y_centre)
-        weights = np.ldexp(weights, data.y_power)
-        yield Predictor(Model.LINEAR, lower.parameters(weights), lower, weights)
+        coefficients = np.append(fit[: lower.terms], fit[basis.terms :] + data.y_centre)
+        coefficients = np.ldexp(coefficients, data.y_power)
+        yield Predictor(MODELS[top.model], lower.parameters(coefficients), lower, coefficients)
 
 
-def _checked_split(X: ArrayLike, y: ArrayLike, test: Mask, model: Model) -> tuple[Floats, Floats]:
-    rows, target = checked_points(X, y, model)
+def _checked_split(X: ArrayLike, y: ArrayLike, test: Mask, classes: bool) -> tuple[Floats, Floats]:
+    rows, target = checked_points(X, y, classes)
     if test.all() or not test.any():
         raise InputError(
             "A split needs points to train on and others to test on.", "Add a few more points."
@@ -179,9 +178,7 @@ def _predictor_errors(
     predictor: Predictor, X: Floats, y: Floats, test: Mask, threshold: float
 ) -> Errors:
     score = predictor.score(X)
-    return _errors(
-        score if predictor.model is Model.LINEAR else positive(score, threshold), y, test
-    )
+    return _errors(positive(score, threshold) if predictor.model.classifies else score, y, test)
 
 
 @np.errstate(all="ignore")

@@ -5,9 +5,9 @@ from numpy.typing import ArrayLike
 from engine.comparisons.points import checked_points, require_both_classes
 from engine.errors import InputError
 from engine.fitting import solve
-from engine.predictor import Predictor
-from engine.settings import Model, Settings
-from engine.status import Status
+from engine.models.predictor import Predictor
+from engine.result import Status
+from engine.settings import Settings
 from engine.types import Monitor
 
 
@@ -19,7 +19,7 @@ def least_squares_classifier(
     monitor: Monitor | None = None,
 ) -> Predictor:
     """A linear predictor whose score is zero on the boundary. The score is not a log-odds."""
-    rows, classes = checked_points(X, y, Model.LOGISTIC)
+    rows, classes = checked_points(X, y, classes=True)
     require_both_classes(classes, "The least-squares classifier")
     fit = solve(
         rows, 2 * classes - 1, Settings(degree=degree, intercept=intercept), monitor=monitor

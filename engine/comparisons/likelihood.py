@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import feature_rows, out_of_range
 from engine.comparisons.points import checked_points
 from engine.comparisons.scientific import Scientific
 from engine.errors import InputError
-from engine.factor import EPSILON
-from engine.inputs import feature_rows, out_of_range
-from engine.predictor import Predictor
-from engine.settings import Model
+from engine.models.model import model_for
+from engine.models.predictor import Predictor
+from engine.numerics.factorisation import EPSILON
 from engine.types import Floats
 
 _BELL_DEVIATIONS = np.linspace(-3, 3, 61)
@@ -33,10 +33,10 @@ class Likelihood:
 @np.errstate(all="ignore")
 def likelihood(predictor: Predictor, X: ArrayLike, y: ArrayLike) -> Likelihood:
     """For a linear model, σ is the likeliest for this predictor: its root mean squared residual."""
-    rows, target = checked_points(X, y, predictor.model)
+    rows, target = checked_points(X, y, predictor.model.classifies)
     assessment = predictor.assess(rows, target)
     sigma, losses = None, assessment.loss
-    if predictor.model is Model.LINEAR:
+    if not predictor.model.classifies:
         sigma = _noise_level(assessment.residual, target)
         losses = (assessment.residual / sigma) ** 2 / 2 + np.log(sigma * math.sqrt(2 * math.pi))
     total = float(losses.sum())
@@ -78,6 +78,8 @@ def bell_height(residual: Floats, sigma: float) -> Floats:
 
 def flat_line(X: ArrayLike, y: ArrayLike) -> Predictor:
     """The likeliest linear model with every slope held at zero: its intercept is the mean of y."""
-    rows, target = checked_points(X, y, Model.LINEAR)
+    rows, target = checked_points(X, y, classes=False)
     features = rows.shape[1]
-    return Predictor.from_parameters(Model.LINEAR, [*[0.0] * features, target.mean()], features)
+    return Predictor.from_parameters(
+        model_for(classes=False).key, [*[0.0] * features, target.mean()], features
+    )

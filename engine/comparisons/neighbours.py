@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import feature_rows, require_finite
 from engine.comparisons.points import checked_points
 from engine.errors import InputError
-from engine.inputs import feature_rows, require_finite
 from engine.progress import checkpoint, monitored
-from engine.settings import Model
 from engine.types import Floats, Indices, Monitor
 
 _TREE_ROWS = 300_000
@@ -27,7 +26,7 @@ def knn_predict(
 
     Distance is Euclidean, in the data's own units. Of points equally far, earlier rows come first.
     """
-    rows, target = checked_points(X, y, Model.LINEAR)
+    rows, target = checked_points(X, y, classes=False)
     queries = feature_rows(X_new, rows.shape[1])
     require_finite(queries, "X_new")
     if not isinstance(k, Integral) or k < 1:

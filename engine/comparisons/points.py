@@ -3,16 +3,15 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import feature_rows, require_finite, targets
 from engine.errors import InputError
-from engine.inputs import feature_rows, require_finite, targets
-from engine.settings import Model
 from engine.types import Floats
 
 
-def checked_points(X: ArrayLike, y: ArrayLike, model: Model) -> tuple[Floats, Floats]:
-    """Finite X of shape (n, d) and finite y, which for logistic is 0 or 1."""
+def checked_points(X: ArrayLike, y: ArrayLike, classes: bool) -> tuple[Floats, Floats]:
+    """Finite X of shape (n, d) and finite y, which for `classes` is 0 or 1."""
     rows = feature_rows(X)
-    target = targets(y, len(rows), model)
+    target = targets(y, len(rows), classes)
     if not rows.size:
         raise InputError(
             "There are no points to work from.", "Add some, with at least one feature."

@@ -5,12 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from engine.arrays import feature_rows
 from engine.comparisons.points import checked_points, require_both_classes
-from engine.inputs import feature_rows
-from engine.losses import sigmoid
-from engine.predictor import positive
-from engine.settings import Model
-from engine.summary import Confusion
+from engine.models.logistic import sigmoid
+from engine.models.predictor import positive
+from engine.statistics.summary import Confusion
 from engine.types import Floats, Indices
 
 
@@ -50,7 +49,7 @@ class Roc:
 
 def roc_curve(score: ArrayLike, y: ArrayLike) -> Roc:
     """Takes log-odds, since probabilities round to 0 and 1 and would then tie."""
-    column, classes = checked_points(feature_rows(score, 1), y, Model.LOGISTIC)
+    column, classes = checked_points(feature_rows(score, 1), y, classes=True)
     require_both_classes(classes, "An ROC curve")
     order = np.argsort(column[:, 0])[::-1]
     falling = column[order, 0]

@@ -12,7 +12,7 @@ import numpy as np
 
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
-from engine.losses import sigmoid
+from engine.models.logistic import sigmoid
 from engine.types import Floats
 
 MIN_SIZE, MAX_SIZE = 2, 1_000_000

@@ -1,6 +1,7 @@
-"""The solvers. The closed form has no steps; the others share the loop in `loop.py`.
+"""How a fit is found. Each solver has a file, and importing it here registers it."""
 
-Importing a solver's file here is what makes its `Method` known.
-"""
-
-from engine.solvers import gradient_descent, newton  # noqa: F401
+# ruff: noqa: F401, I001 - the window lists the solvers in this order
+from engine.solvers import closed_form
+from engine.solvers import gradient_descent
+from engine.solvers import newton
+from engine.solvers import adam

@@ -1,49 +1,61 @@
-"""Least squares in one go: solve the normal equations XᵀX θ = Xᵀy.
+"""Least squares in one go. A zero gradient gives the normal equations, XᵀX θ = Xᵀy.
 
-No inverse of XᵀX is formed: it is factored as RᵀR. Ridge solves (XᵀX + nλI) θ = Xᵀy instead.
+The answer is written θ = (XᵀX)⁻¹Xᵀy, but the equations are solved without forming the inverse.
 """
 
-import math
+from collections.abc import Iterable, Iterator
 
-import numpy as np
-
-from engine.design import Design
-from engine.frames import Frame
-from engine.inputs import out_of_range
-from engine.optimum import Optimum
-from engine.predictor import Predictor
-from engine.refinement import check_range, refined
-from engine.ridge import shrunk
-from engine.ridge_refinement import refined_linear, unsettled
+from engine.models.model import MODELS
+from engine.models.penalties import PENALTIES
+from engine.numerics.factorisation import solve
+from engine.settings import Settings
+from engine.solvers import normal_equations
+from engine.solvers.solver import SOLVERS, Objection, Script, Solver
+from engine.solvers.working import Line, Working
 from engine.types import Floats
 
 
-def normal_equations(data: Design) -> tuple[Floats, float]:
-    """θ and the sum of squared residuals, in the design's basis and its scale for y."""
-    xty, yty = data.gram[: data.size, -1], float(data.gram[-1, -1])
-    theta = data.factor.solve(xty)
-    squares = yty - float(theta.dot(xty))
-    if data.basis.intercept:
-        theta[-1] += data.y_centre  # which the design took from every y
-    return theta, squares
+@SOLVERS.register
+class ClosedForm(Solver):
+    def steps(self, theta: Floats) -> Iterator[Floats]:
+        ((X, y),) = self.objective.blocks  # a few rows with the same XᵀX and Xᵀy as the data
+        if not self.objective.penalties:
+            yield solve(X.T @ X, X.T @ y)
+        else:  # ridge adds nλ to the diagonal, for each weight but the intercept
+            ridge = self.objective.n / 2 * self.objective.penalty_hessian(theta)
+            yield solve(X.T @ X + ridge, X.T @ y)
+
+    # How Fitboard describes it.
+    key, title, phrase = "closed-form", "Closed form", "the closed form"
+    hint = "Solves the normal equations, in one go."
+    is_exact, parts, solution_part = True, normal_equations.PARTS, 2
+
+    @classmethod
+    def objection(cls, settings: Settings) -> Objection | None:
+        model, remedy = MODELS[settings.model], "Use Newton or gradient descent."
+        if not model.losses[0].is_quadratic:
+            why = (
+                "The weights sit inside the sigmoid, so a zero gradient cannot be solved for them."
+            )
+            return Objection(f"{model.title} regression has no closed form.", why, remedy)
+        if any(
+            not each.is_quadratic and settings.value(each.strength) for each in PENALTIES.values()
+        ):
+            why = "A zero gradient gives linear equations only if the penalty is quadratic."
+            return Objection("This penalty has no closed form.", why, remedy)
+        return None
+
+    def working(self, work: Working) -> Iterable[Line]:
+        return normal_equations.working(work)
+
+    def script(self) -> Script:
+        return Script({}, _RIDGE_SCRIPT if self.objective.penalties else _SCRIPT)
 
 
-def least_squares(data: Design, ridge_frame: Frame | None) -> Optimum:
-    """The solution with all its digits, in the data's units."""
-    weights, coefficients, squares = refined(data, *normal_equations(data))
-    mean, scale = squares / data.rows, 2.0**data.y_power
-    if not math.isfinite((float(data.gram[-1, -1]) + data.y_centre**2) * scale * scale * 1e3):
-        raise out_of_range("The squared error")
-    doubtful = False
-    if ridge_frame is None:
-        parameters = np.ldexp(coefficients, data.y_power - data.basis.term_powers)
-        best = Predictor(data.model, parameters, data.basis, weights * scale)
-        root = data.factor.root * (2 / data.rows) ** 0.5
-        if data.factor.redundant:
-            root = np.delete(root, list(data.factor.redundant), axis=1)
-    else:
-        rough, root, extra = shrunk(data, ridge_frame, weights)
-        best, mean = refined_linear(data, ridge_frame, rough, weights * scale), mean + extra
-        doubtful = unsettled(data, ridge_frame, rough.weights, best)
-    check_range(data, coefficients, best.parameters)
-    return Optimum(best, mean * scale * scale, mean**0.5 * scale, root, doubtful)
+_SCRIPT = """\
+# Solve the normal equations X.T @ X @ theta = X.T @ y, without forming an inverse.
+theta = np.linalg.lstsq(X, y, rcond=None)[0]"""
+_RIDGE_SCRIPT = """\
+# Ridge is least squares with an extra row for each coefficient, which pulls it to zero.
+Q, R = np.linalg.qr(np.vstack([np.sqrt(n * STRENGTH) * W, X]))
+theta = np.linalg.solve(R, Q[len(W) :].T @ y)"""

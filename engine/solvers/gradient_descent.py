@@ -1,46 +1,76 @@
-"""Gradient descent: θ ← θ − η∇L, with optional momentum and mini-batches."""
+"""Gradient descent: θ ← θ − η∇L. With momentum β: v ← βv + ∇L, then θ ← θ − ηv."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from engine.settings import Solver
-from engine.solvers.loop import Ending, Method
-from engine.solvers.pacing import batch_rows, default_rate, run_length, steps_per_review
-from engine.solvers.referee import Referee
-from engine.task import Task
+from engine.settings import Option
+from engine.solvers.descent_stopping import DescentRule
+from engine.solvers.first_order import FirstOrderSolver
+from engine.solvers.setup import FitSetup
+from engine.solvers.solver import SOLVERS, Script
+from engine.solvers.working import Line, Working
 from engine.types import Floats
 
+MOMENTUM = Option(
+    "momentum",
+    "Momentum",
+    "Each step keeps this share of the last one, which speeds descent along a narrow valley.",
+    default=0.0,
+    slider=(0, 0.95, 19),
+    limits=(0, 0.999),
+)
 
-class GradientDescent(Method):
-    solver = Solver.GD
-    rate: float
 
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        settings = task.settings
-        self.problem = task.problem
-        self.rate = float(settings.rate or default_rate(task))
-        self.max_steps, self.expected_steps = run_length(task, self.rate)
-        self.batch = steps_per_review(task)
-        self._referee = Referee(task, self.rate)
-        self._momentum = settings.momentum
-        self._velocity = np.zeros(task.data.size)
-        self._batch_rows = batch_rows(task)
-        self._random = np.random.default_rng(settings.seed) if self._batch_rows else None
+@SOLVERS.register
+class GradientDescent(FirstOrderSolver):
+    def steps(self, theta: Floats) -> Iterator[tuple[Floats, ...]]:
+        rate, momentum = self.rate, self.settings.momentum
+        while not momentum:
+            gradient = self.gradient(theta)
+            theta = theta - rate * gradient
+            yield theta, gradient
 
-    def direction(self, theta: Floats) -> Floats:
-        """Uphill: the gradient, plus β times the last direction."""
-        if self._random is None:
-            gradient = self.problem.gradient(theta)
-        else:
-            rows = self._random.choice(self.task.data.rows, self._batch_rows, replace=False)
-            gradient = self.problem.batch_gradient(theta, rows)
-        if self._momentum:
-            gradient += self._momentum * self._velocity
-            self._velocity = gradient
-        return gradient
+        velocity = np.zeros_like(theta)
+        while True:
+            gradient = self.gradient(theta)
+            velocity = momentum * velocity + gradient
+            theta = theta - rate * velocity
+            yield theta, gradient, velocity
 
-    def length(self, theta: Floats, direction: Floats) -> float:
-        return -self.rate
+    @classmethod
+    def rate_limit(cls, setup: FitSetup) -> float | None:
+        """2/λ_max, where λ_max is the Hessian's largest eigenvalue. Momentum raises it."""
+        return setup.stability_limit(setup.settings.momentum)
 
-    def review(self, thetas: Floats) -> tuple[Floats, Ending | None]:
-        return self._referee.review(thetas)
+    def stopping_rule(self) -> DescentRule:
+        return DescentRule(self.setup, self.rate)
+
+    # How Fitboard describes it.
+    key, title, phrase = "gd", "Gradient descent", "gradient descent"
+    hint = "Takes small steps down the slope of the loss."
+    options = (MOMENTUM, *FirstOrderSolver.options)
+
+    def working(self, work: Working) -> Iterator[Line]:
+        if not (momentum := self.settings.momentum):
+            (gradient,) = work.values
+            yield work.gradient(gradient)
+            yield work.update(r"@-\eta\nabla L", self.rate, gradient)
+            return
+        (gradient, velocity), (_, last_velocity) = work.values, work.last_values
+        share = r"\mu" if work.signed else r"\beta"  # β is taken where it names the parameters
+        yield work.gradient(gradient, within=velocity)
+        yield work.weighted_sum(
+            "The direction, with momentum",
+            "Momentum adds a share of the last step's direction to the gradient.",
+            rf"v=\nabla L+{share} v_{{\text{{last}}}}",
+            [(1, gradient), (momentum, last_velocity)],
+            velocity,
+        )
+        yield work.update(r"@-\eta v", self.rate, velocity)
+
+    def script(self) -> Script:
+        if not (momentum := self.settings.momentum):
+            return self.loop_script({}, "", "theta = theta - RATE * slope")
+        step = "velocity = MOMENTUM * velocity + slope\ntheta = theta - RATE * velocity"
+        return self.loop_script({"MOMENTUM": momentum}, "velocity = np.zeros(len(theta))", step)

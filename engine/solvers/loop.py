@@ -1,112 +1,56 @@
-"""The one loop that every stepping solver runs: θ ← θ + length × direction."""
+"""The one loop: take a solver's steps until its stopping rule ends the run."""
 
-from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from enum import Enum, auto
-from typing import ClassVar
+from itertools import islice
 
 import numpy as np
 
-from engine.inputs import out_of_range
-from engine.problem import Problem
+from engine.arrays import out_of_range
 from engine.progress import checkpoint
-from engine.settings import Solver
-from engine.steps import Search
-from engine.task import Task
+from engine.solvers.solver import Solver
+from engine.solvers.steps import Ending, Run
+from engine.solvers.stopping import StoppingRule
 from engine.types import Floats
 
-_DRAWABLE = 1e154  # the largest weight that a view can still square
+_DRAWABLE = 1e154  # the largest coefficient that a view can still square
 
 
-class Ending(Enum):
-    ARRIVED = auto()
-    ENDLESS = auto()  # there is no optimum, and the run has shown that
-    DIVERGED = auto()
-    STALLED = auto()
-    OUT_OF_STEPS = auto()
-
-
-class Method(ABC):
-    """A solver is a direction and a rule for how far to go along it."""
-
-    solver: ClassVar[Solver]  # the setting that chooses this method
-    _known: ClassVar[dict[Solver, type["Method"]]] = {}
-
-    problem: Problem  # in the coordinates that the method works in
-    max_steps: int
-    expected_steps = 8.0  # for reporting progress
-    batch = 1  # how many steps to take between reviews
-    rate: float | None = None
-
-    def __init__(self, task: Task) -> None:
-        self.task = task
-        self.searches: dict[int, Search] = {}
-
-    def __init_subclass__(cls) -> None:
-        if "solver" in vars(cls):
-            Method._known[cls.solver] = cls
-
-    @staticmethod
-    def chosen(task: Task) -> "Method":
-        return Method._known[task.settings.solver](task)
-
-    @abstractmethod
-    def direction(self, theta: Floats) -> Floats: ...
-
-    @abstractmethod
-    def length(self, theta: Floats, direction: Floats) -> float: ...
-
-    @abstractmethod
-    def review(self, thetas: Floats) -> tuple[Floats, Ending | None]:
-        """The losses of the latest steps, cut short at any that ends the run, and how it ends.
-
-        The first review is of the start alone. `Referee.review` suits most methods.
-        """
-
-
-@dataclass(frozen=True, eq=False, slots=True)
-class Run:
-    method: Method
-    parameters: Floats
-    weights: Floats
-    losses: Floats
-    ending: Ending
-    theta: Floats  # at the last step
-
-
-def run(method: Method, share: float = 1.0) -> Run:
+def run(solver: Solver, rule: StoppingRule, share: float = 1.0) -> Run:
     """`share` is how much of the whole solve this run is, for reporting progress."""
-    task, direction, length = method.task, method.direction, method.length
-    limit = method.max_steps if task.settings.max_steps is None else task.settings.max_steps
-    theta = method.problem.coordinates(task.start)
-    path: list[Floats] = []
-    losses: list[Floats] = []
-    batch, taken = [theta], 0
-    while True:
-        thetas = np.array(batch)
-        reviewed, ending = method.review(thetas)
-        path.append(thetas[: len(reviewed)])
-        losses.append(reviewed)
-        if ending or taken == limit:
+    limit = rule.max_steps if solver.settings.max_steps is None else solver.settings.max_steps
+    start = solver.objective.coordinates(solver.setup.start)
+    steps, taken = solver.steps(start), 0
+    first, ending = rule.check(start[None])
+    losses, records = [first], []
+    while ending is None and taken < limit:
+        checkpoint(share * taken / max(min(rule.expected_steps, limit), taken + 1))
+        batch = list(islice(steps, min(rule.interval, 32 + taken, limit - taken)))
+        if not batch:
+            ending = Ending.STALLED
             break
-        checkpoint(share * taken / max(min(method.expected_steps, limit), taken + 1))
-        batch = []
-        for _ in range(min(method.batch, 32 + taken, limit - taken)):
-            heading = direction(theta)
-            theta = theta + length(theta, heading) * heading
-            batch.append(theta)
+        records.append(_stacked(batch))
+        checked, ending = rule.check(records[-1][:, 0])
+        losses.append(checked)
         taken += len(batch)
-    return _drawable(method, np.concatenate(path), np.concatenate(losses), ending)
+    if not solver.is_exact:  # the working shows what one more step would give
+        records += [_stacked([step]) for step in islice(steps, 1)]
+    zeroth = np.zeros((1, records[0].shape[1] if records else 1, len(start)))
+    zeroth[0, 0] = start
+    return _drawable(solver, np.concatenate([zeroth, *records]), np.concatenate(losses), ending)
 
 
-def _drawable(method: Method, path: Floats, losses: Floats, ending: Ending | None) -> Run:
+def _stacked(steps: list[Floats | tuple[Floats, ...]]) -> Floats:
+    array = np.array(steps)
+    return array if array.ndim == 3 else array[:, None]
+
+
+def _drawable(solver: Solver, trace: Floats, losses: Floats, ending: Ending | None) -> Run:
     """The run up to its first step that is too large to hold or to draw."""
-    frame, start = method.problem.frame, method.task.start
-    parameters, weights = path @ frame.to_parameters.T, path @ frame.to_weights.T
-    parameters[0], weights[0] = start.parameters, start.weights
-    count = len(losses)
-    if not (np.abs(weights).max() < _DRAWABLE and np.isfinite(parameters.sum() + losses.sum())):
-        small = np.abs(weights).max(axis=1) < _DRAWABLE
+    start, count = solver.setup.start, len(losses)
+    parameters, coefficients = solver.objective.system.convert(trace[:count, 0])
+    parameters[0], coefficients[0] = start.parameters, start.basis_coefficients
+    sizes = np.abs(coefficients)
+    if not (sizes.max() < _DRAWABLE and np.isfinite(parameters.sum() + losses.sum())):
+        small = sizes.max(axis=1) < _DRAWABLE
         held = small & np.isfinite(parameters).all(axis=1) & np.isfinite(losses)
         if not held[0]:
             raise out_of_range("The loss at the start")
@@ -115,5 +59,5 @@ def _drawable(method: Method, path: Floats, losses: Floats, ending: Ending | Non
             if small[count] and losses[count] <= losses[0]:
                 raise out_of_range("The coefficients")
             ending = Ending.DIVERGED
-    ending = ending or Ending.OUT_OF_STEPS
-    return Run(method, parameters[:count], weights[:count], losses[:count], ending, path[count - 1])
+    kept = parameters[:count], coefficients[:count], losses[:count]
+    return Run(*kept, ending or Ending.OUT_OF_STEPS, trace[: count + 1])

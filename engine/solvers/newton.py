@@ -1,59 +1,70 @@
 """Newton's method: θ ← θ − H⁻¹∇L, a jump to the lowest point of the local quadratic.
 
-Its steps are the same in any linear coordinates, so it works in the best-conditioned ones.
+Squared error is its own quadratic, so it takes one step. On other losses a full step can
+overshoot, and backtracking then shortens it.
 """
 
-from engine.factor import Factor
-from engine.settings import Solver
-from engine.solvers.loop import Ending, Method
-from engine.solvers.newton_referee import NewtonReferee
-from engine.steps import Search
-from engine.task import Task
+from collections.abc import Iterator
+from itertools import count
+
+from engine.numerics.factorisation import solve
+from engine.settings import Option
+from engine.solvers import newton_working
+from engine.solvers.line_search import backtrack, damped_hessian
+from engine.solvers.newton_stopping import NewtonRule
+from engine.solvers.solver import SOLVERS, Script, Solver
+from engine.solvers.working import Line, Working
 from engine.types import Floats
 
-_MOST_HALVINGS = 60
-_ENOUGH_DESCENT = 1e-4  # of what the slope promises (Armijo's condition)
+BACKTRACKING = Option(
+    "backtracking",
+    "Backtracking",
+    "Halve a Newton step until it lowers the loss, so that it cannot overshoot.",
+    default=True,
+)
 
 
-class Newton(Method):
-    solver = Solver.NEWTON
-    max_steps = 1000
-    factor: Factor  # of the latest Hessian
+@SOLVERS.register
+class Newton(Solver):
+    def steps(self, theta: Floats) -> Iterator[Floats]:
+        for step in count():
+            here = self.objective.quadratic(theta)
+            gradient, hessian = here.gradient, damped_hessian(self.objective, here)
+            direction = solve(hessian, gradient)  # H⁻¹∇L, without forming the inverse
+            step_size = 1.0
+            if self.settings.backtracking:
+                search = backtrack(self.objective, theta, direction)
+                if search is None:  # no step, however short, lowers the loss
+                    return
+                self.line_searches[step], step_size = search, search.step_size
+            theta = theta - step_size * direction
+            yield theta
 
-    def __init__(self, task: Task) -> None:
-        super().__init__(task)
-        self.problem = task.conditioned
-        self.referee = NewtonReferee(task)
+    def stopping_rule(self) -> NewtonRule:
+        return NewtonRule(self.setup)
 
-    def direction(self, theta: Floats) -> Floats:
-        """Solve H d = −∇L."""
-        here = self.referee.here
-        self.factor = self.problem.hessian_factor(theta, here.hessian, self.referee.damping)
-        return -self.factor.solve(here.gradient)
+    # How Fitboard describes it.
+    key, title, phrase = "newton", "Newton", "Newton's method"
+    hint = "Uses the curvature too, and jumps to the bottom of the local bowl."
+    options, is_exact, uses_hessian = (BACKTRACKING,), True, True
 
-    def length(self, theta: Floats, direction: Floats) -> float:
-        """The whole step, unless it fails to lower the loss and backtracking is on."""
-        here = self.referee.here
-        fall = -_ENOUGH_DESCENT * float(here.gradient.dot(direction))
-        self.referee.take_full_step(theta, direction, self.factor)
-        backtracking = self.task.settings.backtracking
-        if not backtracking or self.referee.accepts(theta, direction, here.loss - fall):
-            return 1.0
-        return self._backtrack(theta, direction, here.loss, fall)
+    def working(self, work: Working) -> Iterator[Line]:
+        return newton_working.working(work)
 
-    def _backtrack(self, theta: Floats, direction: Floats, loss: float, fall: float) -> float:
-        """Halve the step until the loss falls."""
-        fraction, rejected = 1.0, []
-        for _ in range(_MOST_HALVINGS):
-            rejected.append(self.problem.predictor(theta + fraction * direction))
-            fraction /= 2
-            trial = theta + fraction * direction
-            if self.problem.loss(trial) < loss - fraction * fall:
-                self.referee.move_to(trial)
-                self.searches[self.referee.step] = Search(tuple(rejected), fraction)
-                return fraction
-        self.referee.stall()
-        return 0.0
+    def script(self) -> Script:
+        # With separated classes there is no optimum, and the Hessian ends up singular.
+        solution = "solve(hessian(theta), slope)" if self.setup.optimum else _LEAST_SQUARES
+        searches = self.settings.backtracking and not self.setup.is_quadratic
+        return Script({}, _SCRIPT.format(solution=solution, search=_SEARCH * searches))
 
-    def review(self, thetas: Floats) -> tuple[Floats, Ending | None]:
-        return self.referee.review(thetas)
+
+_SCRIPT = """\
+for step in range(STEPS):
+    slope = gradient(theta, X, y)
+    move = np.linalg.{solution}{search}
+    theta = theta - move"""
+_LEAST_SQUARES = "lstsq(hessian(theta), slope, rcond=None)[0]"
+_SEARCH = """
+    # Backtracking: halve the move until the loss falls, give or take rounding.
+    while loss(theta - move) > loss(theta) * (1 + 1e-14) - 1e-4 * slope @ move:
+        move /= 2"""

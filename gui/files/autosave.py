@@ -13,10 +13,10 @@ import msgspec
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from engine.errors import InputError
-from gui.files.atomic import replacing
-from gui.files.board_format import write_board
-from gui.files.work import Origin, same_work
-from gui.state.board import Board
+from gui.board.board import Board
+from gui.board.formats.atomic import replacing
+from gui.board.formats.board_format import write_board
+from gui.files.unsaved import Origin, same_work
 
 INTERVAL_MS = 1_500
 

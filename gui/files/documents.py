@@ -1,46 +1,46 @@
 """The window's document: which file the board came from, and whether it holds unsaved work."""
 
+from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QObject, Signal
 
 from engine.data.reading import Ambiguous, Choice, read_file
 from engine.errors import Cancelled, InputError
 from engine.numerals import count
-from engine.request import Request, is_board, is_lesson
+from gui.board.board import Board
+from gui.board.formats.board_format import read_board, write_board
+from gui.board.formats.opening import board_for, table_board
+from gui.board.request import Request, is_board, is_lesson
 from gui.files import pickers
 from gui.files.autosave import Autosave, Slot, abandoned
-from gui.files.board_format import read_board, write_board
-from gui.files.file_commands import FileCommands
 from gui.files.messages import CANCEL, Notice, ask, reporting, wants_to_save
-from gui.files.opening import board_for, table_board
 from gui.files.recent import Recent
-from gui.files.waiting import wait_for
-from gui.files.work import Origin, has_own_points, is_work, same_work
-from gui.state.board import Board
-from gui.state.narration import dropped_text
-from gui.widgets import finish_typing
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
-
-_further_windows: set["MainWindow"] = set()  # nothing else would keep them alive
+from gui.files.unsaved import Origin, has_own_points, is_work, same_work
+from gui.text.narration import dropped_text
+from gui.widgets.basics import finish_typing
+from gui.widgets.shell import Shell
+from gui.widgets.waiting import wait_for
 
 
 class Documents(QObject):
     copy_saved = Signal()  # of a lesson's board
 
-    def __init__(self, window: "MainWindow") -> None:
+    def __init__(
+        self,
+        window: Shell,
+        open_lesson: Callable[[Path], None],
+        in_new_window: Callable[[], "Documents"],
+    ) -> None:
         super().__init__(window)
+        self._open_lesson, self.in_new_window = open_lesson, in_new_window
         self.window, self.session = window, window.session
         self.origin: Origin | None = None
         self.recent, self.notice = Recent(window.home), Notice(window)
         self.autosave = Autosave(lambda: self.session.own, window.home, self)
         self.sources: set[Path] = set()  # the files that were opened, which no export may replace
         self._kept: Board | None = self.session.board  # as opened or saved; None if recovered
-        self.file_commands = FileCommands(self)
         self.autosave.failed.connect(self.notice.say)
         self.session.board_changed.connect(self._follow)
         self.session.data_picked.connect(self.load)
@@ -118,15 +118,6 @@ class Documents(QObject):
         notes = " ".join(choice.file_notes)
         self.notice.say(notes and f"In {name}: {notes}", lambda: dropped_text(self.session.board))
 
-    def new_window(self) -> "MainWindow":
-        window = type(self.window)(self.window.home, restore=True)
-        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        _further_windows.add(window)
-        window.destroyed.connect(lambda: _further_windows.discard(window))
-        window.move(self.window.pos() + QPoint(32, 32))
-        window.show()
-        return window
-
     def save(self, choose_name: bool = False) -> None:
         """During a lesson, this saves a copy of the lesson's board."""
         with reporting(self.window):
@@ -170,7 +161,7 @@ class Documents(QObject):
         answer = ask(self.window, what, ["Recover", "Discard", "Ask me next time"])
         if answer == "Recover":
             in_use = self.origin or len(self.session.board.table) or self.session.is_borrowed
-            documents = self.new_window().documents if in_use else self
+            documents = self.in_new_window() if in_use else self
             documents.autosave.adopt(slot)
             documents.origin, documents._kept = slot.origin, None
             documents.session.open(board, step)
@@ -181,7 +172,7 @@ class Documents(QObject):
 
     def _open(self, path: Path, request: Request) -> None:
         if is_lesson(path):
-            self.window.lessons.open(path)
+            self._open_lesson(path)
         elif is_board(path):
             self._settle()  # first, since saving may change the very file
             origin = Origin.of(path)

@@ -2,35 +2,36 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QMimeData, QObject, QStringListModel, QTimer
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import InputError
-from gui.commands import Command
-from gui.files import cells, pickers
+from gui.board.keys import Offer
+from gui.files import pickers
+from gui.files.documents import Documents
 from gui.files.messages import reporting
-from gui.files.waiting import wait_for
-from gui.guard import guarded
 from gui.panels.column_ticks import can_delete_columns, delete_columns
-from gui.widgets import literal
-
-if TYPE_CHECKING:
-    from gui.files.documents import Documents
+from gui.session.guard import guarded
+from gui.text import cells
+from gui.widgets.basics import literal
+from gui.widgets.commands import Command
+from gui.widgets.waiting import wait_for
 
 
 @guarded
 class FileCommands(QObject):
-    def __init__(self, documents: "Documents") -> None:
+    def __init__(self, documents: Documents) -> None:
         super().__init__(documents)
         self.documents, self.window, self.session = documents, documents.window, documents.session
         commands, file = self.window.commands, partial(Command, menu="File")
         commands.add(
             (
                 file("new", "New", run=documents.new, keys=("Ctrl+N",), hint="Start a blank board"),
-                file("new-window", "New window", run=documents.new_window, keys=("Ctrl+Shift+N",)),
+                file(
+                    "new-window", "New window", run=documents.in_new_window, keys=("Ctrl+Shift+N",)
+                ),
                 file(
                     "open",
                     "Open…",
@@ -67,7 +68,7 @@ class FileCommands(QObject):
                     ("Ctrl+V",),
                     "Fit cells that you copied from a spreadsheet",
                     section=1,
-                    enabled=lambda: self.session.board.offers("data"),
+                    enabled=lambda: self.session.board.offers(Offer.DATA),
                 ),
                 Command(
                     "delete-columns",
@@ -119,7 +120,7 @@ class FileCommands(QObject):
 
     def _copy(self) -> None:
         board = self.session.board
-        rows = self.session.attention.selection or range(len(board.table))
+        rows = self.session.interaction.selection or range(len(board.table))
         with reporting(self.window):
             text = wait_for(self.window, "Copying…", partial(cells.copied, board, rows))
             content = _empty_content()

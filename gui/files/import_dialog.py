@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QPushButton
@@ -22,38 +22,35 @@ from engine.data.reading.choice import intended
 from engine.data.reading.read import reading
 from engine.data.table import Kind
 from engine.errors import Cancelled, InputError
+from engine.models.model import MODELS, model_for
 from engine.numerals import count
-from engine.request import Request
-from engine.settings import Model
 from engine.types import Monitor
+from gui.board.board import Board
+from gui.board.formats.opening import table_board
+from gui.board.request import Request
 from gui.files.import_options import Corrections, Picker
 from gui.files.import_preview import Preview
-from gui.files.opening import table_board
-from gui.files.waiting import wait_for
-from gui.state.board import Board
-from gui.widgets import box, describe, label, literal
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from gui.widgets.basics import box, describe, label, literal
+from gui.widgets.shell import Shell
+from gui.widgets.waiting import wait_for
 
 Reader = Callable[[ReadOptions, Monitor], Sheet]
 Outcome = tuple[Board, Choice]
-MODELS = {Model.LINEAR: "Linear", Model.LOGISTIC: "Logistic"}
 
 
-def preview_file(window: "MainWindow", request: Request, path: Path) -> Outcome:
+def preview_file(window: Shell, request: Request, path: Path) -> Outcome:
     """The board, and what was chosen for it. Raises InputError or Cancelled."""
     with reading(path):
         path.open("rb").close()  # no correction would help a file that cannot be opened
     return ImportDialog(window, path.name, partial(read_file, path), request).run()
 
 
-def preview_text(window: "MainWindow", text: str) -> Outcome:
+def preview_text(window: Shell, text: str) -> Outcome:
     return ImportDialog(window, "the pasted cells", partial(read_text, text), Request()).run()
 
 
 class ImportDialog(QDialog):
-    def __init__(self, window: "MainWindow", name: str, read: Reader, request: Request) -> None:
+    def __init__(self, window: Shell, name: str, read: Reader, request: Request) -> None:
         super().__init__(window)
         self.request, self._name, self._read, self._owner = request, name, read, window
         self._sheet: Sheet | None = None
@@ -151,7 +148,7 @@ class ImportDialog(QDialog):
         features = tuple(other for other in self.request.x if other != name)
         self._choose(y=name, x=features, positive=None, settings=settings)
 
-    def _pick_model(self, model: Model) -> None:
+    def _pick_model(self, model: str) -> None:
         self._choose(positive=None, settings={**self.request.settings, "model": model})
 
     def _tick_features(self) -> None:
@@ -204,8 +201,9 @@ class ImportDialog(QDialog):
     ) -> None:
         asking = isinstance(problem, Ambiguous) and problem.option == "positive"
         model = choice.model if choice else self.request.settings.get("model")
-        model = model or (Model.LOGISTIC if asking else None)
-        self.model.offer(MODELS if model is Model.LOGISTIC or (model and labels) else {}, model)
+        model = model or (model_for(classes=True).key if asking else None)
+        has_choice = model and (labels or MODELS[model].classifies)
+        self.model.offer({key: each.title for key, each in MODELS.items() if has_choice}, model)
         positive = None
         if choice and choice.dataset.table[choice.dataset.target].kind is Kind.CLASS:
             positive = choice.dataset.table[choice.dataset.target].labels[1]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QWidget
 from engine.data.reading import DateOrder, ReadOptions, Sheet
 from engine.data.reading.layout import HEAD_ROWS
 from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
-from gui.widgets import describe, label
+from gui.widgets.basics import describe, label
 
 ENCODINGS = {
     "utf-8": "UTF-8",

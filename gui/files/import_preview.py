@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
+from engine.data.dates import date_text
 from engine.data.reading import Choice, Content, Sheet, SheetColumn
 from engine.data.reading.words import spell
-from engine.dates import date_text
-from gui.theme import Theme
-from gui.widgets import describe, tooltip
+from gui.widgets.basics import describe, tooltip
+from gui.widgets.theme import Theme
 
 SHOWN_COLUMNS = 40
 _HOLDS = {

@@ -8,9 +8,9 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDockWidget, QMainWindow, QMessageBox, QSizePolicy, QWidget
 
 from engine.errors import Cancelled, InputError
-from gui.bidi import left_to_right
-from gui.guard import guarded
-from gui.widgets import box, button, label
+from gui.session.guard import guarded
+from gui.text.bidi import left_to_right
+from gui.widgets.basics import box, button, label
 
 Role = QMessageBox.ButtonRole
 MARGIN = 6

@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from engine.errors import Cancelled
-from engine.request import BOARD_SUFFIX
+from gui.board.request import BOARD_SUFFIX
 from gui.files.messages import ask
 
 _TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"

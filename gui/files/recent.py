@@ -7,7 +7,7 @@ from pathlib import Path
 import msgspec
 
 from engine.errors import InputError
-from gui.files.atomic import replacing
+from gui.board.formats.atomic import replacing
 
 MOST = 10
 

@@ -1,1 +1,1 @@
-"""Guided lessons: reading them, checking their tasks, and playing them."""
+"""Playing lessons, and adding a stage to one."""

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from gui.lessons.lesson import Stage
-from gui.lessons.measures import Moment
-from gui.state.board import Board
+from gui.board.board import Board
+from gui.board.lessons.lesson import Stage
+from gui.board.lessons.measures import Moment
 
 
 class Phase(Enum):

@@ -1,19 +1,17 @@
 """The card under a stage's text: first the guess, then the task, then what it showed."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QBoxLayout, QFrame, QPushButton, QSizePolicy, QStackedLayout, QWidget
 
+from gui.board.lessons.prose import Piece
 from gui.lessons.attempt import Phase
-from gui.lessons.prose import Piece
+from gui.lessons.playing import Playing
 from gui.lessons.prose_view import ProseView
-from gui.theme import Theme
-from gui.widgets import box, button, label
-
-if TYPE_CHECKING:
-    from gui.lessons.playing import Playing
+from gui.text.lesson_text import filled
+from gui.widgets.basics import box, button, label
+from gui.widgets.theme import Theme
 
 WIDE_NUMBER = "−0.00000"  # keeps room on the face that is not on show yet
 
@@ -21,7 +19,7 @@ WIDE_NUMBER = "−0.00000"  # keeps room on the face that is not on show yet
 class Card(QFrame):
     """It is as tall as its tallest face, so that no control moves from under the pointer."""
 
-    def __init__(self, playing: "Playing", theme: Theme) -> None:
+    def __init__(self, playing: Playing, theme: Theme) -> None:
         super().__init__()
         self.setObjectName("card")
         self.playing, self.theme = playing, theme
@@ -40,16 +38,16 @@ class Card(QFrame):
         attempt, moment = self.playing.attempt, self.playing.moment
         stage, phase = attempt.stage, attempt.phase
         if stage.guess:
-            self.question.set([_lead("Guess first. "), *stage.guess.question.filled(moment)])
+            self.question.set([_lead("Guess first. "), *filled(stage.guess.question, moment)])
         if stage.task:
-            hint = [Piece("\n"), _lead("Hint. "), *stage.task.hint.filled(moment)]
-            task = [_lead("Try it. "), *stage.task.text.filled(moment)]
+            hint = [Piece("\n"), _lead("Hint. "), *filled(stage.task.hint, moment)]
+            task = [_lead("Try it. "), *filled(stage.task.text, moment)]
             self.task.set(task + hint if attempt.hinted else task)
             self.hint.setEnabled(not attempt.hinted)
         # The numbers are those of when the task was last met, so the words round them stay true.
         if phase is Phase.SEE or phase is not self._phase:
             stand_in = "" if phase is Phase.SEE else WIDE_NUMBER
-            after = stage.after.filled(self.playing.noted(attempt.met_at or moment), stand_in)
+            after = filled(stage.after, self.playing.noted(attempt.met_at or moment), stand_in)
             self.outcome.set([*self._verdict(), *after])
         if phase is not self._phase:
             self._phase = phase
@@ -102,7 +100,7 @@ class Card(QFrame):
 
     def _outline(self, is_over: bool) -> None:
         colours, px = self.theme.palette, self.theme.px
-        edge = colours.closed_form if is_over else colours.accent
+        edge = colours.success if is_over else colours.accent
         self.setStyleSheet(
             f"#card {{ background: {colours.paper}; border: {px(2)}px solid {edge}; "
             f"border-radius: {px(6)}px; }}"

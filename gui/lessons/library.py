@@ -11,7 +11,7 @@ import msgspec
 
 import resources
 from engine.errors import InputError
-from gui.files.atomic import replacing
+from gui.board.formats.atomic import replacing
 
 
 @dataclass(frozen=True)

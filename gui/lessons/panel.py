@@ -1,25 +1,26 @@
 """The lesson's panel, which sits above the controls."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QLabel, QMenu, QPushButton, QWidget
 
 from gui.lessons.card import Card
-from gui.lessons.library import following
+from gui.lessons.library import Listing, following
+from gui.lessons.playing import Playing
 from gui.lessons.prose_view import ProseView
-from gui.theme import Theme
-from gui.widgets import box, button, label, literal
-
-if TYPE_CHECKING:
-    from gui.lessons.player import Lessons
-    from gui.lessons.playing import Playing
+from gui.text.lesson_text import filled
+from gui.widgets.basics import box, button, label, literal
+from gui.widgets.theme import Theme
 
 
 class LessonPanel(QWidget):
     """Back and Next are at the top, so that they stay put from stage to stage."""
 
-    def __init__(self, lessons: "Lessons", playing: "Playing", theme: Theme) -> None:
+    def __init__(
+        self, playing: Playing, theme: Theme, go_on: Callable[[Listing | None], None]
+    ) -> None:
+        """`go_on` is given the next lesson, or None to leave."""
         super().__init__()
         self.sequel = following(playing.lesson.path)
         self.playing, self.theme = playing, theme
@@ -32,9 +33,7 @@ class LessonPanel(QWidget):
         self.place.setMenu(self.stages)
         self.place.setStyleSheet("QPushButton::menu-indicator { image: none; width: 0; }")
         self.forward = button("Next ›", "The next stage. You can always move on.")
-        self.forward.clicked.connect(
-            lambda: None if playing.turn(1) else lessons.go_on(self.sequel)
-        )
+        self.forward.clicked.connect(lambda: None if playing.turn(1) else go_on(self.sequel))
         way_out = button("Leave", "End the lesson, and get your own board back.")
         self.reset = button(
             "Reset", "Put this stage back as it began. Undo brings your edits back."
@@ -42,7 +41,7 @@ class LessonPanel(QWidget):
         self.reset.clicked.connect(playing.restart)
         for small in (self.reset, way_out):
             small.setStyleSheet(f"padding: {theme.px(1)}px {theme.px(6)}px")
-        way_out.clicked.connect(lessons.leave)
+        way_out.clicked.connect(lambda: go_on(None))
         self.title = _wrapped("", "heading")
         self.title.setStyleSheet(f"font-size: {theme.px(17)}px; padding-top: 0")
         self.text, self.formula = ProseView(theme), ProseView(theme)
@@ -89,8 +88,8 @@ class LessonPanel(QWidget):
 
     def _refresh(self) -> None:
         attempt, moment = self.playing.attempt, self.playing.moment
-        self.text.set(attempt.stage.text.filled(moment))
-        self.formula.set(attempt.stage.formula.filled(moment))
+        self.text.set(filled(attempt.stage.text, moment))
+        self.formula.set(filled(attempt.stage.formula, moment))
         if self.card is not None:
             self.card.refresh()
         _emphasise(self.forward, attempt.is_over)

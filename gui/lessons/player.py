@@ -5,33 +5,38 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from gui.commands import Command
+import resources
+from gui.files.documents import Documents
 from gui.files.messages import reporting, wants_to_save
 from gui.lessons.library import Listing, Progress, Record, built_in
 from gui.lessons.stage_work import StageWork
-from gui.theme import Theme
-from gui.widgets import button, finish_typing
+from gui.widgets.basics import button, finish_typing
+from gui.widgets.commands import Command
+from gui.widgets.theme import Theme
 
 if TYPE_CHECKING:
-    from gui.lessons.lesson import Lesson
+    from gui.board.lessons.lesson import Lesson
     from gui.lessons.playing import Playing
-    from gui.window import MainWindow
 
 
 class Lessons(QObject):
-    def __init__(self, window: "MainWindow") -> None:
+    started_or_ended = Signal()  # the window must make or drop the lesson's panel
+    turning = Signal()
+    turned = Signal()
+
+    def __init__(self, documents: Documents) -> None:
+        window = documents.window
         super().__init__(window)
-        self.window, self.session = window, window.session
+        self.window, self.session, self.documents = window, window.session, documents
         self.playing: Playing | None = None
         self.draft: Path | None = None  # the lesson that boards are being added to
         self.progress = Progress(window.home)
-        self._plot_had_focus = False
         self._work: dict[tuple[Path, int], StageWork] = {}
         window.close_guards.insert(0, self._may_close)
-        window.documents.copy_saved.connect(lambda: self.playing and self.playing.work.mark_kept())
+        self.documents.copy_saved.connect(lambda: self.playing and self.playing.work.mark_kept())
         window.commands.add(self._commands())
         self.invitation = button("Start a lesson", "A guided lesson. Your own board is kept.")
         self.invitation.setStyleSheet("font-weight: bold; padding: 1px 8px; margin: 1px 4px")
@@ -46,12 +51,12 @@ class Lessons(QObject):
 
     def open(self, path: Path, stage: int | None = None) -> None:
         """At `stage`, or where it was left. On an InputError, nothing has changed."""
-        from gui.lessons.format import read_lesson
+        from gui.board.lessons.format import read_lesson
         from gui.lessons.playing import Playing
-        from gui.lessons.vetting import vet
+        from gui.lessons.validation import validate
 
         lesson, record = read_lesson(path), self.progress.of(path)
-        vet(lesson, self.window.theme)
+        validate(lesson, self.window.theme)
         last = len(lesson.stages) - 1
         if stage is None:
             stage = record.stage if 0 <= record.stage <= last else 0
@@ -61,8 +66,8 @@ class Lessons(QObject):
             lesson, self.session, min(stage, last), set(record.done), self._work_on
         )
         self.playing.progressed.connect(self._remember)
-        self.playing.turning.connect(self._note_focus)
-        self.playing.turned.connect(self._settle_in)
+        self.playing.turning.connect(self.turning)
+        self.playing.turned.connect(self.turned)
         self._lay_out()
 
     def next_stage(self) -> bool:
@@ -113,7 +118,12 @@ class Lessons(QObject):
     def _add(self) -> None:
         from gui.lessons.stage_dialog import StageDialog
 
-        StageDialog(self).open()
+        path = self.playing.lesson.path if self.playing else None
+        is_own = path is not None and path.parent != resources.path("lessons")
+        dialog = StageDialog(self.window, path if is_own else self.draft)
+        dialog.added.connect(partial(setattr, self, "draft"))
+        dialog.play_asked.connect(self.try_to_open)
+        dialog.open()
 
     def _reset(self) -> None:
         if self.playing:
@@ -131,7 +141,7 @@ class Lessons(QObject):
         with reporting(self.window):
             for work in (work for work in self._work.values() if work.is_unsaved):
                 if wants_to_save(self.window, f"the points that you changed in “{work.name}”"):
-                    self.window.documents.save_copy(work.as_own_board, None)
+                    self.documents.save_copy(work.as_own_board, None)
                     work.mark_kept()
             return True
         return False
@@ -139,16 +149,6 @@ class Lessons(QObject):
     def _reload(self) -> None:
         if self.playing:
             self.try_to_open(self.playing.lesson.path, self.playing.index)
-
-    def _note_focus(self) -> None:
-        finish_typing(self.window)
-        self._plot_had_focus = self.window.focusWidget() in self.window.workspace.deck.visible()
-
-    def _settle_in(self) -> None:
-        self.window.workspace.side.verticalScrollBar().setValue(0)
-        # A plot that the stage hides would hand its focus to a button, for the space bar to press.
-        if self._plot_had_focus:
-            self.window.workspace.deck.visible()[0].setFocus()
 
     def _remember(self) -> None:
         """A lesson that was left on its last stage starts again from its first."""
@@ -172,15 +172,15 @@ class Lessons(QObject):
             playing.stop()
 
     def _lay_out(self) -> None:
-        self.window.guide = self._panel if self.active else None
-        self.window.rebuild()
+        self.started_or_ended.emit()
         self._invite()
 
-    def _panel(self, theme: Theme) -> QWidget:
+    def panel(self, theme: Theme) -> QWidget | None:
+        if self.playing is None:
+            return None
         from gui.lessons.panel import LessonPanel
 
-        assert self.playing is not None
-        return LessonPanel(self, self.playing, theme)
+        return LessonPanel(self.playing, theme, self.go_on)
 
     def _invite(self) -> None:
         listing = self.progress.next_up()

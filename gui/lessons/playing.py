@@ -5,15 +5,16 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from engine.wording import Notation
-from gui.feature import Memo
+from gui.board.board import Board
+from gui.board.keys import Shown
+from gui.board.lessons.lesson import Lesson
+from gui.board.lessons.measures import Moment
+from gui.board.notation import Notation
 from gui.lessons.attempt import Attempt, Phase
-from gui.lessons.lesson import Lesson
-from gui.lessons.measures import Moment
 from gui.lessons.stage_work import StageWork
-from gui.state.attention import Tool
-from gui.state.board import Board
-from gui.state.session import Session
+from gui.session.interaction import Tool
+from gui.session.memo import Memo
+from gui.session.session import Session
 
 REST_MS = 450  # a pointer that only sweeps across the right place has not found it
 
@@ -46,10 +47,10 @@ class Playing(QObject):
         self._moving = QTimer(self, singleShot=True, interval=REST_MS)
         self._moving.timeout.connect(self._follow)
         self._begin(lesson.notation or session.board.display.notation)
-        session.attended.connect(self._follow)
+        session.interacted.connect(self._follow)
 
     def stop(self) -> None:
-        self.session.attended.disconnect(self._follow)
+        self.session.interacted.disconnect(self._follow)
         self._moving.stop()
         self.deleteLater()
 
@@ -94,7 +95,7 @@ class Playing(QObject):
         self._play_when_solved = answer.plays
         self._pointer = answer.pointer
         self._moving.stop()
-        session.attend(pointer=answer.pointer, hover=None, selection=())
+        session.interact(pointer=answer.pointer, hover=None, selection=())
 
     def noted(self, moment: Moment) -> Moment:
         """An earlier moment, in the notation that is now in use."""
@@ -110,14 +111,14 @@ class Playing(QObject):
         history = self.work.history
         history.amend(_in(history.board, notation))
         self.session.borrow(history, stage.step)
-        self.session.attend(tool=Tool.POINT, pointer=None)
+        self.session.interact(tool=Tool.POINT, pointer=None)
         self.moment = Moment(self.session.frame)
         self.memo.forget()
 
     def _follow(self) -> None:
         session = self.session
         frame = session.frame
-        pointer = session.attention.pointer if frame.board.shows("probe") else None
+        pointer = session.interaction.pointer if frame.board.shows(Shown.PROBE) else None
         if pointer != self._pointer:
             self._pointer = pointer
             self._moving.start()

@@ -18,10 +18,10 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from gui.guard import guarded
-from gui.lessons.prose import Piece, Style, plain
-from gui.theme import BASE_TEXT_PX, Theme
-from gui.typeset import Formula, typeset
+from gui.board.lessons.prose import Piece, Style, plain
+from gui.session.guard import guarded
+from gui.widgets.theme import BASE_TEXT_PX, Theme
+from gui.widgets.typeset import Formula, typeset
 
 TEXT_SIZE = 1.07
 MATHS_SIZES = {Style.MATHS: 1.2, Style.DISPLAY: 1.3}

@@ -2,22 +2,21 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDialog, QFileDialog, QFormLayout, QLineEdit, QPlainTextEdit, QToolTip
 
-import resources
-from engine.data.reading.words import listed
 from engine.errors import InputError
-from engine.request import is_lesson
-from gui.bidi import left_to_right
-from gui.lessons import writing
-from gui.lessons.format import MAX_TITLE
-from gui.lessons.player import Lessons
-from gui.lessons.vetting import vet
+from engine.numerals import listed
+from gui.board import edits
+from gui.board.board import Board
+from gui.board.lessons import writing
+from gui.board.lessons.format import MAX_TITLE
+from gui.board.request import is_lesson
+from gui.lessons.validation import validate
 from gui.panels.column_ticks import UNTICKED, ColumnTicks
-from gui.state import edits
-from gui.state.board import Board
-from gui.widgets import box, button, describe, label, tooltip
+from gui.text.bidi import left_to_right
+from gui.widgets.basics import box, button, describe, label, tooltip
+from gui.widgets.shell import Shell
 
 SUFFIX = ".toml"
 HELP = "The text may hold **bold**, $maths$ and live numbers such as {slope} or {loss}."
@@ -26,13 +25,16 @@ HELP = "The text may hold **bold**, $maths$ and live numbers such as {slope} or 
 class StageDialog(QDialog):
     """A mistake leaves it open, with all that was typed."""
 
-    def __init__(self, lessons: Lessons) -> None:
-        super().__init__(lessons.window)
-        self.lessons, session, theme = lessons, lessons.session, lessons.window.theme
+    added = Signal(Path)
+    play_asked = Signal(Path, int)  # the lesson, and the stage to begin at
+
+    def __init__(self, window: Shell, path: Path | None) -> None:
+        super().__init__(window)
+        self.shell, session, theme = window, window.session, window.theme
         self.board, self.step = session.board, session.playback.bookmark
         self.setWindowTitle("Add this board as the next stage")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.file = QLineEdit(str(self._usual_file()))
+        self.file = QLineEdit(str(path or Path.home() / f"My lesson{SUFFIX}"))
         self.title, self.formula = QLineEdit(maxLength=MAX_TITLE), QLineEdit()
         self.text = QPlainTextEdit(tabChangesFocus=True)
         self.formula.setPlaceholderText(r"LaTeX, such as \hat{y} = \param_1 x + \param_2")
@@ -79,12 +81,6 @@ class StageDialog(QDialog):
         names = listed([f"“{name}”" for name in self._shared().table.names])
         self.taken.setText(left_to_right(f"Anyone with the lesson’s file can read {names}."))
 
-    def _usual_file(self) -> Path:
-        playing = self.lessons.playing
-        if playing and playing.lesson.path.parent != resources.path("lessons"):
-            return playing.lesson.path
-        return self.lessons.draft or Path.home() / f"My lesson{SUFFIX}"
-
     def _choose(self) -> None:
         dialog = QFileDialog(self, "The lesson's file", self.file.text(), f"Lessons (*{SUFFIX})")
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
@@ -107,15 +103,15 @@ class StageDialog(QDialog):
                 text=self.text.toPlainText(),
                 formula=self.formula.text(),
             )
-            vet(lesson, self.lessons.window.theme)
+            validate(lesson, self.shell.theme)
             writing.save(path, text)
         except InputError as error:
             self.problem.setText(str(error))
             return
-        self.lessons.draft = path
+        self.added.emit(path)
         self.accept()
         if play:
-            self.lessons.try_to_open(path, len(lesson.stages) - 1)
+            self.play_asked.emit(path, len(lesson.stages) - 1)
         else:
-            window, news = self.lessons.window, f"Added stage {len(lesson.stages)} to {path.name}"
+            window, news = self.shell, f"Added stage {len(lesson.stages)} to {path.name}"
             QToolTip.showText(window.geometry().center(), tooltip(news), window, msecShowTime=2500)

@@ -6,10 +6,10 @@ from pathlib import Path
 from PySide6.QtCore import QObject
 
 from engine.data.differences import same_points
+from gui.board.board import Board
 from gui.files.autosave import Autosave
-from gui.files.work import has_own_points
-from gui.state.board import Board
-from gui.state.history import History
+from gui.files.unsaved import has_own_points
+from gui.session.history import History
 
 
 class StageWork(QObject):

@@ -3,10 +3,11 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
 
-from gui.state import edits
-from gui.state.board import Board
-from gui.state.session import Session
-from gui.widgets import box, describe, label
+from gui.board import edits
+from gui.board.board import Board
+from gui.board.keys import Offer
+from gui.session.session import Session
+from gui.widgets.basics import box, describe, label
 
 TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
@@ -18,7 +19,7 @@ def spare_columns(board: Board) -> list[str]:
 
 
 def can_delete_columns(board: Board) -> bool:
-    return board.offers("points") and bool(spare_columns(board))
+    return board.offers(Offer.POINTS) and bool(spare_columns(board))
 
 
 class ColumnTicks(QListWidget):

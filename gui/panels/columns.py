@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
-from engine.geometry import span_of
-from gui.feature import Memo
-from gui.panels.controls import Bind, Choice, Control, Option, Spec
-from gui.panels.slider import Scale, Slider
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.edits import held_values
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.widgets import describe, label, tooltip
+from engine.geometry.spans import span_of
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.edits import held_values
+from gui.board.frame import Frame
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.widgets.basics import describe, label, tooltip
+from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
+from gui.widgets.slider import Scale, Slider
 
 VISIBLE_FEATURES = 5
 
@@ -23,32 +23,37 @@ def column_controls(session: Session) -> Iterator[Control]:
     def several(board: Board) -> bool:
         return len(board.roles.features) > 1
 
-    yield Choice(
+    yield DropDownList(
         session,
         Spec("", "Predict", "The target: the column that the fit predicts."),
         Bind(
-            lambda b: b.roles.target, lambda b, name: tasks.with_columns(b, b.roles.features, name)
+            lambda b: b.roles.target,
+            lambda b, name: presets.with_columns(b, b.roles.features, name),
         ),
         lambda b: _options(tuple(column.name for column in b.table.numeric)),
     )
     yield FeatureList(session)
-    yield Choice(
+    yield DropDownList(
         session,
         Spec("", "Across", "The feature on the horizontal axis.", several),
-        Bind(lambda b: b.roles.across, lambda b, name: tasks.with_axes(b, name, b.roles.vertical)),
+        Bind(
+            lambda b: b.roles.across, lambda b, name: presets.with_axes(b, name, b.roles.vertical)
+        ),
         lambda b: _options(b.roles.features),
     )
-    yield Choice(
+    yield DropDownList(
         session,
         Spec("", "Up", "What the vertical axis shows.", several),
-        Bind(lambda b: b.roles.vertical, lambda b, name: tasks.with_axes(b, b.roles.across, name)),
+        Bind(
+            lambda b: b.roles.vertical, lambda b, name: presets.with_axes(b, b.roles.across, name)
+        ),
         lambda b: _options((b.roles.target, *b.roles.features)),
     )
     yield HeldSliders(session)
 
 
-def _options(names: tuple[str, ...]) -> list[Option]:
-    return [Option(name, name) for name in names]
+def _options(names: tuple[str, ...]) -> list[Item]:
+    return [Item(name, name) for name in names]
 
 
 class FeatureList(Control):
@@ -86,7 +91,7 @@ class FeatureList(Control):
         names = tuple(item.text() for item in items if item.checkState() is Qt.CheckState.Checked)
         board = self.session.board
         if names:
-            self.session.apply(tasks.with_columns(board, names, board.roles.target), "Features")
+            self.session.apply(presets.with_columns(board, names, board.roles.target), "Features")
         self.sync(self.session.frame)
 
 
@@ -100,7 +105,9 @@ class HeldSliders(Control):
         pick = Bind(self._name, self._pick)
         value = Bind(lambda b: held_values(b)[self._name(b)], self._hold)
         self.members = (
-            Choice(session, Spec("", "Hold", hint), pick, lambda b: _options(b.roles.off_axis)),
+            DropDownList(
+                session, Spec("", "Hold", hint), pick, lambda b: _options(b.roles.off_axis)
+            ),
             Slider(session, Spec("", "at", hint), value, self._scale),
         )
         for member in self.members:

@@ -5,11 +5,11 @@ from functools import partial
 
 from PySide6.QtWidgets import QStackedWidget
 
-from gui.commands import Command
 from gui.panels.tab import Tab
 from gui.panels.tabs import TABS
-from gui.state.session import Session
-from gui.theme import Theme
+from gui.session.session import Session
+from gui.widgets.commands import Command
+from gui.widgets.theme import Theme
 
 
 def tab_commands(session: Session) -> Iterator[Command]:

@@ -2,32 +2,30 @@
 
 from collections.abc import Iterator
 
-from engine import Model
-from engine.comparisons.holdout import highest_degree
+from engine.models.model import MODELS
+from engine.models.penalties import PENALTIES, penalties_of
+from engine.models.terms import highest_degree
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.keys import Offer
 from gui.panels.columns import column_controls
-from gui.panels.controls import Bind, Check, Control, Fold, Option, Pick, Spec, setting
-from gui.panels.slider import Scale, Slider, whole_numbers
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.frame import Frame
-from gui.state.session import Session
-
-MODELS = (
-    Option(Model.LINEAR, "Linear", "Linear regression predicts a number."),
-    Option(Model.LOGISTIC, "Logistic", "Logistic regression predicts the probability of a class."),
-)
+from gui.session.session import Session
+from gui.widgets.controls import Bind, CheckBox, Control, Fold, Item, Pick, Spec, setting
+from gui.widgets.slider import Scale, Slider, option_control, whole_numbers
 
 
 def model_pick(session: Session) -> Pick:
-    def switch(board: Board, model: Model) -> Board:
+    def switch(board: Board, model: str) -> Board:
         # The regression plane is entered on purpose: from two classes, Linear means the line.
-        keeps_plane = model is Model.LOGISTIC or len(board.roles.features) > 2
-        return tasks.with_task(board, model, board.is_plane and keeps_plane)
+        keeps_plane = MODELS[model].classifies or len(board.roles.features) > 2
+        return presets.with_task(board, model, board.is_plane and keeps_plane)
 
     bind = Bind(
-        lambda b: b.settings.model, lambda b, m: b if m is b.settings.model else switch(b, m)
+        lambda b: b.settings.model, lambda b, m: b if m == b.settings.model else switch(b, m)
     )
-    return Pick(session, Spec("model", "Model"), bind, lambda board: MODELS, in_a_row=True)
+    items = [Item(key, model.title, model.hint) for key, model in MODELS.items()]
+    return Pick(session, Spec("model", "Model"), bind, lambda board: items, in_a_row=True)
 
 
 def model_controls(session: Session) -> Iterator[Control]:
@@ -39,7 +37,7 @@ def model_controls(session: Session) -> Iterator[Control]:
         _feature_counts,
         in_a_row=True,
     )
-    yield Check(
+    yield CheckBox(
         session,
         Spec(
             "line-on-classes",
@@ -56,7 +54,9 @@ def model_controls(session: Session) -> Iterator[Control]:
         session,
         Spec("", "Terms and penalty"),
         lambda: _terms(session),
-        in_use=lambda b: b.settings.degree > 1 or b.settings.ridge > 0 or not b.settings.intercept,
+        in_use=lambda b: (
+            b.settings.degree > 1 or bool(penalties_of(b.settings)) or not b.settings.intercept
+        ),
     )
     yield Fold(
         session,
@@ -70,24 +70,24 @@ def _with_plane(board: Board, plane: bool) -> Board:
     if plane == (len(board.roles.features) > 1):
         return board
     if not plane and board.roles.off_axis:
-        return tasks.with_columns(board, (board.roles.across,), board.roles.target)
-    return tasks.with_task(board, board.settings.model, plane)
+        return presets.with_columns(board, (board.roles.across,), board.roles.target)
+    return presets.with_task(board, board.settings.model, plane)
 
 
-def _feature_counts(board: Board) -> tuple[Option, Option]:
-    if board.is_logistic:
+def _feature_counts(board: Board) -> tuple[Item, Item]:
+    if board.classifies:
         one, two = "Points at 0 and 1, under a sigmoid.", "Two classes in a plane, and a boundary."
     else:
         one, two = "A line through the points.", "A plane above two features."
     count = len(board.roles.features)
     has_two = board.roles.up is not None or count > 1
     two = two if has_two else "This table has no second numeric column."
-    return Option(False, "1 feature", one), Option(True, f"{max(2, count)} features", two, has_two)
+    return Item(False, "1 feature", one), Item(True, f"{max(2, count)} features", two, has_two)
 
 
 def _could_fit_classes(board: Board) -> bool:
     roles = board.roles
-    if board.is_logistic or board.is_plane or roles.label is None or roles.up is None:
+    if board.classifies or board.is_plane or roles.label is None or roles.up is None:
         return False
     other = roles.up if board.has_classes else roles.label
     return board.table[other].has_values or (board.has_classes and not len(board.table))
@@ -100,10 +100,9 @@ def _degrees(frame: Frame) -> Scale:
 def _terms(session: Session) -> Iterator[Control]:
     hint = "The highest power of the features: above 1, fits and boundaries can curve."
     yield Slider(
-        session, Spec("degree", "Degree", hint), setting("degree"), _degrees, one_line=True
+        session, Spec(Offer.DEGREE, "Degree", hint), setting("degree"), _degrees, one_line=True
     )
-    hint = "Ridge adds λ times the squared weights to the mean loss, which keeps them small."
-    scale = Scale(1e-4, 100, 60, log=True, zero_is_off=True, limits=(0, 1e12))
-    yield Slider(session, Spec("ridge", "Ridge λ", hint), setting("ridge"), scale, one_line=True)
+    for penalty in PENALTIES.values():
+        yield option_control(session, penalty.strength, one_line=True)
     hint = "The constant term. Without it, the score is 0 where every feature is 0."
-    yield Check(session, Spec("intercept", "Intercept", hint), setting("intercept"))
+    yield CheckBox(session, Spec("intercept", "Intercept", hint), setting("intercept"))

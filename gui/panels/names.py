@@ -1,23 +1,14 @@
 """The names that a lesson may use, gathered from the views and the controls themselves."""
 
-from dataclasses import dataclass
 from functools import cache
 
-from gui.panels.controls import Check, Form, Spec
+from gui.board.keys import Offer
+from gui.board.lessons.names import Names
 from gui.panels.side import SECTIONS
 from gui.panels.tabs import TABS
-from gui.plots.catalogue import VIEWS
-from gui.state.session import Session
-
-EDITING = "points"  # the tools and the table's cells, which are offered together
-
-
-@dataclass(frozen=True)
-class Names:
-    shown: tuple[str, ...]
-    views: tuple[str, ...]
-    tabs: tuple[str, ...]
-    controls: tuple[str, ...]
+from gui.session.session import Session
+from gui.views.catalogue import VIEWS
+from gui.widgets.controls import CheckBox, Form, Spec
 
 
 @cache
@@ -27,9 +18,9 @@ def names() -> Names:
         session, Spec(""), lambda: (c for make in SECTIONS.values() for c in make(session))
     )
     controls = list(panel.family())
-    switches = [each.bind.switch for each in controls if isinstance(each, Check)]
+    switches = [each.bind.switch for each in controls if isinstance(each, CheckBox)]
     tabs = tuple(tab.key for tab in TABS)
-    keys = EDITING, *(each.spec.key for each in controls), *switches, *tabs
+    keys = Offer.POINTS, *(each.spec.key for each in controls), *switches, *tabs
     panel.deleteLater()
     session.close()
     session.deleteLater()

@@ -3,13 +3,13 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QScrollArea, QSizePolicy, QWidget
 
-from gui.bidi import left_to_right
+from gui.board.frame import Frame
 from gui.panels.tab import Tab
-from gui.state import narration
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import box, button, describe, label
+from gui.session.session import Session
+from gui.text import narration
+from gui.text.bidi import left_to_right
+from gui.widgets.basics import box, button, describe, label
+from gui.widgets.theme import Theme
 
 
 class PageTab(Tab):

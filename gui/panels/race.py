@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout
 
-from gui.feature import Memo
-from gui.panels.controls import Button, Control, Fold, Note, Spec
-from gui.state import race
-from gui.state.board import Board
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.widgets import describe, label
+from gui.board import race as board_race
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.text import race
+from gui.widgets.basics import describe, label
+from gui.widgets.controls import Button, Control, Fold, Note, Spec
 
 KEY = "race"
 HEADINGS = ("", "steps", "final loss")
@@ -29,17 +30,17 @@ def _is_racing(board: Board) -> bool:
 def _members(session: Session) -> Iterator[Control]:
     hint = "Race gradient descent against Newton's method, from one start."
     spec = Spec(
-        KEY, "Descent against Newton", hint, lambda b: not race.is_descent_against_newton(b)
+        KEY, "Descent against Newton", hint, lambda b: not board_race.is_descent_against_newton(b)
     )
-    yield Button(session, spec, race.descent_against_newton)
+    yield Button(session, spec, board_race.descent_against_newton)
     hint = "Keep this run on the plots, to compare it with the next setting that you try."
     spec = Spec(KEY, "Pin this run", hint, lambda board: board.pinned != board.settings)
-    yield Button(session, spec, race.pinned)
+    yield Button(session, spec, board_race.pinned)
     yield Results(session)
     yield Note(session, race.pinned_note)
     yield Note(session, race.measure_note)
     spec = Spec(KEY, "End the race", "Take the second run off the plots.", _is_racing)
-    yield Button(session, spec, race.unpinned)
+    yield Button(session, spec, board_race.unpinned)
 
 
 class Results(Control):

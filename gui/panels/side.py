@@ -5,15 +5,15 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from gui.feature import Memo
-from gui.panels.controls import Form, Spec
 from gui.panels.model import model_controls
 from gui.panels.solver import solver_controls
 from gui.panels.source import source_controls
 from gui.panels.switches import switch_controls
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import box
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.widgets.basics import box
+from gui.widgets.controls import Form, Spec
+from gui.widgets.theme import Theme
 
 REVEAL_MS = 30  # for the layout to make room first
 SECTIONS = {

@@ -1,55 +1,64 @@
 """The side panel's Solver section."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSlider, QWidget
 
-from engine import Objective, Solver
 from engine.numerals import number
-from gui.guard import guarded
-from gui.panels.controls import (
+from engine.settings import Option
+from engine.solvers.first_order import FirstOrderSolver
+from engine.solvers.options import BATCH_SIZE, OBJECTIVE, RATE
+from engine.solvers.solver import SOLVERS, Solver, loss_of
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.keys import Offer, Shown
+from gui.panels.race import race_controls
+from gui.session.guard import guarded
+from gui.session.session import Session
+from gui.widgets.basics import box, describe, tooltip
+from gui.widgets.controls import (
+    Applies,
     Bind,
     Button,
-    Check,
-    Choice,
+    CheckBox,
     Control,
+    DropDownList,
     Fold,
+    Item,
     Note,
-    Option,
     Pick,
     Spec,
+    option_value,
     setting,
 )
-from gui.panels.race import race_controls
-from gui.panels.slider import Scale, Slider
-from gui.state.board import Board
-from gui.state.frame import Frame
-from gui.state.narration import SOLVER_NAMES
-from gui.state.session import Session
-from gui.widgets import JumpSlider, box, describe, tooltip
-
-HINTS = {
-    Solver.CLOSED_FORM: "Solves the normal equations, in one go.",
-    Solver.GD: "Takes small steps down the slope of the loss.",
-    Solver.NEWTON: "Uses the curvature too, and jumps to the bottom of the local bowl.",
-}
-NO_CLOSED_FORM = "No formula gives a logistic fit."
-WHY_NOT = "The weights sit inside the sigmoid, so a zero gradient cannot be solved for them."
+from gui.widgets.slider import Scale, Slider, option_control
 
 
-def descends(board: Board) -> bool:
-    return board.settings.solver is Solver.GD
+def has_option(option: Option) -> Applies:
+    return lambda board: option in board.solver.options
 
 
-def solver_options(board: Board) -> list[Option]:
+def solver_items(board: Board) -> list[Item]:
+    objections = {key: solver.objection(board.settings) for key, solver in SOLVERS.items()}
     return [
-        Option(solver, name, WHY_NOT, enabled=False)
-        if board.is_logistic and solver is Solver.CLOSED_FORM
-        else Option(solver, name, HINTS.get(solver, ""))
-        for solver, name in SOLVER_NAMES.items()
+        Item(
+            key,
+            SOLVERS[key].title,
+            objection.why if objection else SOLVERS[key].hint,
+            not objection,
+        )
+        for key, objection in objections.items()
     ]
+
+
+def _own_options(with_slider: bool) -> list[Option]:
+    """Those that have no control made for them below."""
+    options = dict.fromkeys(option for solver in SOLVERS.values() for option in solver.options)
+    plain = (option for option in options if option not in (RATE, BATCH_SIZE, OBJECTIVE))
+    return [option for option in plain if bool(option.slider) == with_slider]
 
 
 def solver_controls(session: Session) -> Iterator[Control]:
@@ -61,28 +70,27 @@ def solver_controls(session: Session) -> Iterator[Control]:
             "rate",
             "Back to the default rate",
             "A rate that is safe, and slow enough to watch.",
-            lambda board: descends(board) and board.settings.rate is not None,
+            lambda board: RATE in board.solver.options and board.settings.rate is not None,
         ),
         lambda board: board.with_settings(rate=None),
     )
-    hint = "Halve a Newton step until it lowers the loss, so that it cannot overshoot."
-    spec = Spec("backtracking", "Backtracking", hint, lambda b: b.settings.solver is Solver.NEWTON)
-    yield Check(session, spec, setting("backtracking"))
+    for option in _own_options(with_slider=False):
+        yield option_control(session, option, has_option(option))
     hint = "Centre each feature and give it a spread of 1. It changes the path, not the answer."
-    yield Check(session, Spec("scale", "Scale features", hint, _scaling_shows), setting("scale"))
+    yield CheckBox(session, Spec("scale", "Scale features", hint, _scaling_shows), setting("scale"))
     yield Button(
         session,
         Spec(
-            "start",
+            Offer.START,
             "Start from zero again",
             "Forget the starting point that you chose.",
-            lambda b: b.shows("by-hand") or (b.settings.start is not None and b.has_steps),
+            lambda b: b.shows(Shown.BY_HAND) or (b.settings.start is not None and b.has_steps),
         ),
         lambda board: board.with_settings(start=None),
     )
     yield Fold(
         session,
-        Spec("", "Descent options", applies=descends),
+        Spec("", "Descent options", applies=lambda board: bool(_folded(board))),
         lambda: _descent(session),
         _is_unusual,
     )
@@ -90,63 +98,77 @@ def solver_controls(session: Session) -> Iterator[Control]:
 
 
 def _scaling_shows(board: Board) -> bool:
-    return board.has_steps or board.shows("landscape")
+    return board.has_steps or board.shows(Shown.LANDSCAPE)
+
+
+def _folded(board: Board) -> list[Option]:
+    return [o for o in board.solver.options if o.slider or o in (BATCH_SIZE, OBJECTIVE)]
 
 
 def _is_unusual(board: Board) -> bool:
     settings = board.settings
-    squared = board.is_logistic and settings.objective is Objective.SQUARED
-    return bool(settings.momentum or settings.batch_size or squared)
+    changed = (settings.value(o) != o.default for o in _folded(board) if o is not OBJECTIVE)
+    return any(changed) or loss_of(settings) is not board.model.losses[0]
 
 
 def _descent(session: Session) -> Iterator[Control]:
-    hint = "Each step keeps this share of the last one, which speeds descent along a narrow valley."
-    scale = Scale(0, 0.95, 19, limits=(0, 0.999))
-    yield Slider(session, Spec("momentum", "Momentum", hint), setting("momentum"), scale)
+    for option in _own_options(with_slider=True):
+        yield option_control(session, option, has_option(option))
     hint = "Take each step from a small random sample of the points, not from them all."
     batches = Bind(
         lambda b: b.settings.batch_size, lambda b, on: b.with_settings(batch_size=4 if on else None)
     )
-    yield Check(session, Spec("batches", "Mini-batches", hint), batches)
+    yield CheckBox(session, Spec("batches", "Mini-batches", hint, has_option(BATCH_SIZE)), batches)
 
     def batched(board: Board) -> bool:
-        return board.settings.batch_size is not None
+        return BATCH_SIZE in board.solver.options and board.settings.batch_size is not None
 
-    spec = Spec("batches", "Batch size", "How many points each step looks at.", batched)
+    spec = Spec("batches", BATCH_SIZE.title, BATCH_SIZE.hint, batched)
     scale = Scale(1, 256, 32, log=True, whole=True, limits=(1, 1e6))
     yield Slider(session, spec, setting("batch_size"), scale)
     spec = Spec("batches", "Shuffle again", "Draw the batches from the next seed.", batched)
     yield Button(session, spec, lambda board: board.with_settings(seed=board.settings.seed + 1))
-    hint = "What descent minimises. Squared error on a sigmoid has plateaus where it stalls."
-    objectives = (
-        Option(Objective.LOG_LOSS, "Log loss"),
-        Option(Objective.SQUARED, "Squared error"),
+
+    def has_losses(board: Board) -> bool:
+        return OBJECTIVE in board.solver.options and len(board.model.losses) > 1
+
+    yield DropDownList(
+        session,
+        Spec(OBJECTIVE.key, OBJECTIVE.title, OBJECTIVE.hint, has_losses),
+        option_value(OBJECTIVE),
+        lambda board: [Item(loss.key, loss.title) for loss in board.model.losses],
     )
-    spec = Spec("objective", "Loss", hint, lambda board: board.is_logistic)
-    yield Choice(session, spec, setting("objective"), lambda board: objectives)
 
 
 class SolverPick(Pick):
+    """Under a solver that does not apply, a note says why."""
+
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Spec("solver", "Solver"), setting("solver"), solver_options)
-        self.why_not = Note(session, lambda frame: NO_CLOSED_FORM * frame.board.is_logistic)
-        self.why_not.setToolTip(tooltip(WHY_NOT))
-        self.why_not.rows.setContentsMargins(2, 0, 0, 5)
-        self.rows.insertWidget(1, self.why_not)
+        super().__init__(session, Spec(Offer.SOLVER, "Solver"), setting("solver"), solver_items)
+        self.notes = [Note(session, partial(_objection, solver)) for solver in SOLVERS.values()]
+        for index, note in enumerate(self.notes):
+            note.rows.setContentsMargins(2, 0, 0, 5)
+            self.rows.insertWidget(2 * index + 1, note)
 
     def sync(self, frame: Frame) -> bool:
-        self.why_not.refresh(frame)
+        for note, item in zip(self.notes, self.options(frame.board), strict=False):
+            if note.refresh(frame):
+                note.setToolTip(tooltip(item.hint))
         return super().sync(frame)
+
+
+def _objection(solver: type[Solver], frame: Frame) -> str:
+    objection = solver.objection(frame.board.settings)
+    return objection.what if objection else ""
 
 
 class RateSlider(Slider):
     """Logarithmic, and laid out round the limit so that both sides of it are in reach."""
 
     def __init__(self, session: Session, in_a_row: bool = False) -> None:
-        hint = "The learning rate η: each step moves by η times the gradient of the mean loss."
         super().__init__(
             session,
-            Spec("" if in_a_row else "rate", "Learning rate η", hint, descends),
+            Spec("" if in_a_row else "rate", RATE.title, RATE.hint, has_option(RATE)),
             setting("rate"),
             _rates,
         )
@@ -165,40 +187,53 @@ class RateSlider(Slider):
     def sync(self, frame: Frame) -> bool:
         super().sync(frame)
         if limit := frame.fit and frame.fit.rate_limit:
-            self.mark.set(self.scale.notch(limit), limit, frame.board.is_logistic)
+            self.mark.set(
+                self.scale.notch(limit), limit, not loss_of(frame.board.settings).is_quadratic
+            )
         elif not frame.updating:
             self.mark.set(0, None, False)
         return True
 
 
 def _rates(frame: Frame) -> Scale:
-    limit = (frame.fit.rate_limit if frame.fit else None) or 1.0
-    # A logistic gradient is bounded, so it takes a far higher rate to misbehave.
-    above = 100 if frame.board.is_logistic else 4
+    fit, limit = frame.fit, frame.fit and frame.fit.rate_limit
+    if not limit:  # then the slider is laid out round the default
+        solver = fit and fit.solver
+        usual = solver.default_rate(solver.setup) if isinstance(solver, FirstOrderSolver) else 0.1
+        return Scale(usual / 100, usual * 100, 120, log=True, limits=(1e-300, 1e300))
+    # A bounded gradient takes a far higher rate to misbehave.
+    above = 4 if loss_of(frame.board.settings).is_quadratic else 100
     return Scale(limit / 500, limit * above, 120, log=True, limits=(1e-300, 1e300))
 
 
 @guarded
 class LimitMark(QWidget):
-    def __init__(self, slider: JumpSlider) -> None:
+    def __init__(self, slider: QSlider) -> None:
         super().__init__()
         self.slider, self.notch, self.text = slider, 0, ""
 
-    def set(self, notch: int, limit: float | None, logistic: bool) -> None:
-        text = f"{'safe below' if logistic else 'limit'} {number(limit)}" if limit else ""
+    def set(self, notch: int, limit: float | None, is_bound: bool) -> None:
+        text = f"{'safe below' if is_bound else 'limit'} {number(limit)}" if limit else ""
         self.ensurePolished()
         self.setFixedHeight(self.fontMetrics().height() + 6)
         if (notch, text) != (self.notch, self.text):
             self.notch, self.text = notch, text
             stable = "Below this rate descent is sure to settle; above it, it may oscillate."
             exact = "The stability limit: below this rate descent converges, and above it diverges."
-            describe(self, text, stable if logistic else exact)
+            describe(self, text, stable if is_bound else exact)
             self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.text:
             return
-        x, width = self.slider.x_of(self.notch), self.fontMetrics().horizontalAdvance(self.text)
+        handle, share = (
+            self.slider.minimumHeight() or 20,
+            self.notch / max(1, self.slider.maximum()),
+        )
+        x, width = (
+            handle / 2 + (self.slider.width() - handle) * share,
+            self.fontMetrics().horizontalAdvance(self.text),
+        )
         left = max(0.0, min(x - width / 2, self.width() - width))
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

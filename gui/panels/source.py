@@ -8,12 +8,13 @@ from typing import Any
 from engine.data.examples import EXAMPLES
 from engine.data.generators import MAX_SEED, MAX_SIZE, MAX_STRETCH, MIN_SIZE, MIN_STRETCH, SHAPES
 from engine.numerals import count
-from gui.panels.controls import Bind, Button, Choice, Control, Note, Option, Spec
-from gui.panels.slider import Scale, Slider
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.frame import Frame
-from gui.state.session import Session
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.keys import Offer
+from gui.session.session import Session
+from gui.widgets.controls import Bind, Button, Control, DropDownList, Item, Note, Spec
+from gui.widgets.slider import Scale, Slider
 
 SOURCES = {key: source.title for sources in (SHAPES, EXAMPLES) for key, source in sources.items()}
 
@@ -44,11 +45,13 @@ def source_controls(session: Session) -> Iterator[Control]:
     yield Button(session, spec, lambda board: seed.set(board, (seed.get(board) + 1) % MAX_SEED))
 
 
-class ExampleChoice(Choice):
+class ExampleChoice(DropDownList):
     def __init__(self, session: Session) -> None:
-        spec = Spec("data", "Load an example", "Generated points, or a real data set.")
-        options = [Option(key, title) for key, title in SOURCES.items()]
-        super().__init__(session, spec, Bind(_source, tasks.started_from), lambda _: options, False)
+        spec = Spec(Offer.DATA, "Load an example", "Generated points, or a real data set.")
+        options = [Item(key, title) for key, title in SOURCES.items()]
+        super().__init__(
+            session, spec, Bind(_source, presets.started_from), lambda _: options, False
+        )
         self.combo.setPlaceholderText("Load an example…")
 
     def edit(self, bind: Bind, value: Any, merge: object = None) -> None:
@@ -59,14 +62,14 @@ class ExampleChoice(Choice):
 def _source(board: Board) -> str | None:
     if board.recipe:
         return board.recipe.shape
-    return tasks.example_key(board)
+    return presets.example_key(board)
 
 
 def _recipe(name: str) -> Bind:
     def regenerate(board: Board, value: Any) -> Board:
         if board.recipe is None or getattr(board.recipe, name) == value:
             return board
-        return tasks.with_recipe(board, replace(board.recipe, **{name: value}))
+        return presets.with_recipe(board, replace(board.recipe, **{name: value}))
 
     return Bind(lambda board: getattr(board.recipe, name), regenerate)
 

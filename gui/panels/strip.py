@@ -5,32 +5,32 @@ They are the lecturer's, so they stay whatever a lesson's stage offers.
 
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine import Model
-from gui.commands import Commands
-from gui.feature import Memo
-from gui.panels.controls import Bind, Choice, Option, Spec, setting
-from gui.panels.solver import RateSlider, solver_options
+from engine.models.model import MODELS
+from gui.board import presets
+from gui.board.board import Board
+from gui.panels.solver import RateSlider, solver_items
 from gui.panels.toolbar import ClassPicker
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import box, tool_button
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.widgets.basics import box, tool_button
+from gui.widgets.commands import Commands
+from gui.widgets.controls import Bind, DropDownList, Item, Spec, setting
+from gui.widgets.theme import Theme
 
-TASKS = {
-    (Model.LINEAR, False): "Line",
-    (Model.LINEAR, True): "Plane",
-    (Model.LOGISTIC, False): "Sigmoid",
-    (Model.LOGISTIC, True): "Boundary",
-}
+TITLES = {False: ("Line", "Plane"), True: ("Sigmoid", "Boundary")}  # by whether it classifies
 
 
-def _task(board: Board) -> tuple[Model, bool]:
+def _task(board: Board) -> tuple[str, bool]:
     return board.settings.model, board.is_plane
 
 
-def _task_options(board: Board) -> list[Option]:
-    return [Option(task, title) for task, title in TASKS.items() if board.roles.up or not task[1]]
+def _task_options(board: Board) -> list[Item]:
+    planes = (False, True) if board.roles.up else (False,)
+    return [
+        Item((key, plane), TITLES[model.classifies][plane])
+        for key, model in MODELS.items()
+        for plane in planes
+    ]
 
 
 class Strip(QWidget):
@@ -38,13 +38,13 @@ class Strip(QWidget):
         super().__init__()
         self.session, self.memo = session, Memo()
         self.classes = ClassPicker(session, theme, worded=False)
-        switch = Bind(_task, lambda b, task: b if task == _task(b) else tasks.with_task(b, *task))
-        model = Choice(session, Spec("", "Model"), switch, _task_options, titled=False)
-        solver = Choice(
+        switch = Bind(_task, lambda b, task: b if task == _task(b) else presets.with_task(b, *task))
+        model = DropDownList(session, Spec("", "Model"), switch, _task_options, titled=False)
+        solver = DropDownList(
             session,
             Spec("", "Solver"),
             setting("solver"),
-            lambda board: [option for option in solver_options(board) if option.enabled],
+            lambda board: [option for option in solver_items(board) if option.enabled],
             titled=False,
         )
         rate = RateSlider(session, in_a_row=True)
@@ -61,11 +61,11 @@ class Strip(QWidget):
             row.addWidget(tool_button(commands[key], theme))
         self.setFixedHeight(theme.px(54))
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        session.attended.connect(self.refresh)
+        session.interacted.connect(self.refresh)
 
     def refresh(self) -> None:
         frame = self.session.frame
-        state = frame.board, frame.timeline, frame.updating, self.session.attention.new_class
+        state = frame.board, frame.timeline, frame.updating, self.session.interaction.new_class
         if self.memo.changed("state", state):
             self.classes.sync()
             for each in self.controls:

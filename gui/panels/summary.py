@@ -10,26 +10,27 @@ from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidg
 
 from engine import Fit, Predictor, summarise
 from engine.data.table import Dataset
-from engine.guess import as_fit
 from engine.numerals import count, number
-from engine.report import Report
-from engine.summary_tables import Statistic, coefficient_columns, confusion_columns, measures
-from gui.bidi import left_to_right
+from engine.statistics.loss_value import as_fit
+from gui.board.frame import Frame
+from gui.board.solution import Solution
 from gui.panels.page import PageTab
-from gui.state import narration
-from gui.state.deferred import Deferred
-from gui.state.effort import is_quick_to_test
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.state.solution import Solution
-from gui.theme import Theme
-from gui.widgets import box, describe, tooltip
+from gui.session.cost import is_quick_to_test
+from gui.session.deferred import Deferred
+from gui.session.session import Session
+from gui.text import narration
+from gui.text.bidi import left_to_right
+from gui.text.narration import capitalised
+from gui.text.report import Report
+from gui.text.summary_tables import Statistic, coefficient_columns, confusion_columns, measures
+from gui.widgets.basics import box, describe, tooltip
+from gui.widgets.theme import Theme
 
 WIDEST_NAME = 220
 MOST_CODINGS = 3  # in the notes; the copied text has them all
 
 
-class Grid(QTableWidget):
+class StatisticsTable(QTableWidget):
     """A small table that is as large as its contents. A column's hint shows on all its cells."""
 
     def __init__(self, name: str, theme: Theme, named_rows: bool = True) -> None:
@@ -102,9 +103,9 @@ class SummaryTab(PageTab):
         page = QWidget()
         copy = "Copy as text", "Copy the summary as the command line prints it, with more digits."
         super().__init__(session, theme, page, copy)
-        self.coefficients = Grid("Coefficients", theme)
-        self.measures = Grid("How good the fit is", theme, named_rows=False)
-        self.confusion = Grid("Confusion matrix", theme)
+        self.coefficients = StatisticsTable("Coefficients", theme)
+        self.measures = StatisticsTable("How good the fit is", theme, named_rows=False)
+        self.confusion = StatisticsTable("Confusion matrix", theme)
         below = box(None, vertical=False, spacing=theme.px(12))
         for grid in (self.measures, self.confusion):
             below.addWidget(grid, alignment=Qt.AlignmentFlag.AlignTop)
@@ -124,7 +125,7 @@ class SummaryTab(PageTab):
         else:
             guess = frame.timeline.by_hand if frame.fit_step is None else None
             moment = solution, fit, guess, frame.fit_step or 0, board.threshold
-            self.work.request(moment, lambda _: _report(*moment), is_quick_to_test(fit))
+            self.work.request(moment, lambda _: _report(*moment), is_quick_to_test(frame))
         if (report := self.work.result) is None:
             self.show_nothing(frame)
             return
@@ -164,7 +165,9 @@ def _setting(frame: Frame) -> str:
     if solution is None:
         return ""
     own = guess is not None and frame.step_predictor is guess
-    what = f"At {narration.own_step(frame)}" if board.has_steps else "The closed form"
+    what = (
+        f"At {narration.own_step(frame)}" if board.has_steps else capitalised(board.solver.phrase)
+    )
     used, tested = len(solution.sample.y), len(solution.test.y) if solution.test else 0
     dropped = len(solution.board.table) - used - tested
     parts = [f"{'Your own fit' if own else what}, on {count(used, 'row')}"]
@@ -172,7 +175,7 @@ def _setting(frame: Frame) -> str:
         parts.append(f"{tested:,} held out")
     if dropped:
         parts.append(f"{dropped:,} dropped for an empty cell")
-    if board.is_logistic:
+    if board.classifies:
         parts.append(
             f"{board.class_titles[1]} is predicted from probability {number(board.threshold)} up"
         )

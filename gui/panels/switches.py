@@ -3,15 +3,15 @@
 from collections.abc import Iterator
 from functools import partial
 
-from gui.feature import Feature, Group
-from gui.panels.controls import Check, Control, Fold, Form, Spec, shown
-from gui.plots.catalogue import VIEWS
-from gui.plots.layers import LAYERS
-from gui.plots.pointwise import OtherLosses
-from gui.state.board import Board, Display
-from gui.state.session import Session
+from gui.board.board import Board, Display
+from gui.session.session import Session
+from gui.views.catalogue import VIEWS
+from gui.views.overlays import OVERLAYS
+from gui.views.pointwise import OtherLosses
+from gui.widgets.controls import CheckBox, Control, Fold, Form, Spec, shown
+from gui.widgets.feature import Feature, Group
 
-FEATURES: tuple[type[Feature], ...] = (*VIEWS, *LAYERS, OtherLosses)
+FEATURES: tuple[type[Feature], ...] = (*VIEWS, *OVERLAYS, OtherLosses)
 SWITCHED = tuple(feature for feature in FEATURES if feature.group is not None)
 
 
@@ -36,7 +36,7 @@ def _group(session: Session, group: Group) -> Iterator[Control]:
     for feature in SWITCHED:
         if feature.group is group:
             spec = Spec(feature.key, feature.title, feature.hint, feature.applies)
-            yield Check(session, spec, shown(feature.key))
+            yield CheckBox(session, spec, shown(feature.key))
             options = partial(feature.controls, session)
             form = Form(session, Spec("", applies=feature.is_on), options, indent=16)
             form.setObjectName(f"{feature.key} options")

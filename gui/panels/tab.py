@@ -3,12 +3,13 @@
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from gui.feature import Feature, Memo
-from gui.guard import guarded
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import describe
+from gui.board.frame import Frame
+from gui.session.guard import guarded
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.widgets.basics import describe
+from gui.widgets.feature import Feature
+from gui.widgets.theme import Theme
 
 
 @guarded

@@ -8,15 +8,16 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableView, QWidget
 
 from engine.errors import Cancelled, InputError
-from gui.files import cells
-from gui.files.waiting import wait_for
-from gui.guard import guarded
+from gui.board.frame import Frame
+from gui.board.keys import Offer
 from gui.panels.tab import Tab
 from gui.panels.table_model import TableModel
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import ARROWS, Key, box, describe, label
+from gui.session.guard import guarded
+from gui.session.session import Session
+from gui.text import cells
+from gui.widgets.basics import ARROWS, Key, box, describe, label
+from gui.widgets.theme import Theme
+from gui.widgets.waiting import wait_for
 
 Modifier = Qt.KeyboardModifier
 Hint = QAbstractItemDelegate.EndEditHint
@@ -31,7 +32,7 @@ class TableTab(Tab):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
         self.model = TableModel(session, theme, self)
-        self.grid = Grid(session, theme, self.model)
+        self.grid = PointsTable(session, theme, self.model)
         self.help, self.problem = label(HELP, "note", wrap=True), label("", "warning", wrap=True)
         self.problem.setAccessibleName("Problem with the cell")
         rows = box(self, vertical=True, spacing=theme.px(4), margin=theme.px(6))
@@ -39,42 +40,42 @@ class TableTab(Tab):
         rows.addWidget(self.help)
         rows.addWidget(self.problem)
         self.model.refused.connect(self._say)
-        session.attended.connect(self._attend)
+        session.interacted.connect(self._follow_interaction)
 
     def draw(self, frame: Frame) -> None:
         board = frame.board
-        editable = board.offers("points")
+        editable = board.offers(Offer.POINTS)
         if self.memo.changed("cells", board.table, board.roles, board.display.notation, editable):
             self.model.show(board)
             self._say("")
         if self.memo.changed("names", board.table.names, board.roles):
             self.grid.fit_names()
-        self._attend()
+        self._follow_interaction()
 
     def _say(self, problem: str) -> None:
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
-        self.help.setVisible(not problem and self.session.board.offers("points"))
+        self.help.setVisible(not problem and self.session.board.offers(Offer.POINTS))
 
-    def _attend(self) -> None:
-        attention, model = self.session.attention, self.model
+    def _follow_interaction(self) -> None:
+        interaction, model = self.session.interaction, self.model
         if not self.isVisible():
             return
         # By identity: comparing a million selected rows on each move of the pointer is slow.
-        if attention.selection is not model.selection:
-            model.select(attention.selection)
-            if attention.selection and not self.grid.hasFocus():
-                self.grid.reveal(attention.selection[0])
+        if interaction.selection is not model.selection:
+            model.select(interaction.selection)
+            if interaction.selection and not self.grid.hasFocus():
+                self.grid.reveal(interaction.selection[0])
             self.grid.viewport().update()
-        if attention.hover != model.hover:
-            model.hover = attention.hover
-            if attention.hover is not None and attention.pointer is not None:
-                self.grid.reveal(attention.hover)
+        if interaction.hover != model.hover:
+            model.hover = interaction.hover
+            if interaction.hover is not None and interaction.pointer is not None:
+                self.grid.reveal(interaction.hover)
             self.grid.viewport().update()
 
 
 @guarded
-class Grid(QTableView):
+class PointsTable(QTableView):
     """The selection is the session's. Qt's own would ask about each of a million rows."""
 
     def __init__(self, session: Session, theme: Theme, model: TableModel) -> None:
@@ -165,7 +166,7 @@ class Grid(QTableView):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         row = self.rowAt(int(event.position().y()))
-        self.session.attend(hover=row if 0 <= row < len(self.session.board.table) else None)
+        self.session.interact(hover=row if 0 <= row < len(self.session.board.table) else None)
         if (
             event.buttons() & Qt.MouseButton.LeftButton
             and self.currentIndex().row() != self._anchor
@@ -173,7 +174,7 @@ class Grid(QTableView):
             self._pick(Modifier.ShiftModifier)
 
     def leaveEvent(self, event: QEvent) -> None:
-        self.session.attend(hover=None)
+        self.session.interact(hover=None)
 
     def _row_pressed(self, row: int) -> None:
         self.setFocus()
@@ -187,15 +188,17 @@ class Grid(QTableView):
         low, high = sorted((self._anchor, row))
         rows = np.arange(max(low, 0), min(high + 1, len(self.session.board.table)))
         if modifiers & Modifier.ControlModifier:
-            rows = np.setxor1d(np.array(self.session.attention.selection, np.intp), rows)
-        self.session.attend(selection=tuple(rows.tolist()))
+            rows = np.setxor1d(np.array(self.session.interaction.selection, np.intp), rows)
+        self.session.interact(selection=tuple(rows.tolist()))
 
     def _pastes(self, event: QKeyEvent) -> bool:
         """On an empty board, pasting is left to the window, which reads a whole table."""
         board = self.session.board
         has_place = len(board.table) > 0 and self.currentIndex().isValid()
         return (
-            event.matches(QKeySequence.StandardKey.Paste) and has_place and board.offers("points")
+            event.matches(QKeySequence.StandardKey.Paste)
+            and has_place
+            and board.offers(Offer.POINTS)
         )
 
     def _paste(self) -> None:

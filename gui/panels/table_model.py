@@ -16,12 +16,13 @@ from PySide6.QtGui import QColor
 from engine.data.table import Kind
 from engine.errors import InputError
 from engine.numerals import entered
-from gui.files import cells
-from gui.guard import guarded
-from gui.state.board import Board
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import tooltip
+from gui.board.board import Board
+from gui.board.keys import Offer
+from gui.session.guard import guarded
+from gui.session.session import Session
+from gui.text import cells
+from gui.widgets.basics import tooltip
+from gui.widgets.theme import Theme
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -46,7 +47,7 @@ class TableModel(QAbstractTableModel):
 
     def show(self, board: Board) -> None:
         """Keep the scroll and the current cell for as long as the columns are the same."""
-        rows = len(board.table) + board.offers("points")
+        rows = len(board.table) + board.offers(Offer.POINTS)
         if board.table.names != self.board.table.names:
             self.beginResetModel()
             self.board, self._rows = board, rows
@@ -80,7 +81,7 @@ class TableModel(QAbstractTableModel):
 
     def flags(self, index: Index) -> Qt.ItemFlag:
         enabled = Qt.ItemFlag.ItemIsEnabled
-        return enabled | Qt.ItemFlag.ItemIsEditable if self.board.offers("points") else enabled
+        return enabled | Qt.ItemFlag.ItemIsEditable if self.board.offers(Offer.POINTS) else enabled
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
         table, roles = self.board.table, self.board.roles

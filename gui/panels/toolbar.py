@@ -4,15 +4,16 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QToolButton, QWidget
 
-from gui.bidi import left_to_right
-from gui.board_commands import TOOLS
-from gui.commands import Commands
-from gui.feature import Memo
-from gui.guard import guarded
-from gui.icons import icon
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import box, button, control, describe, label, literal, tool_button
+from gui.board.keys import Offer
+from gui.session.guard import guarded
+from gui.session.interaction import Tool
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.text.bidi import left_to_right
+from gui.widgets.basics import box, button, control, describe, label, literal, tool_button
+from gui.widgets.commands import Commands
+from gui.widgets.icons import icon
+from gui.widgets.theme import Theme
 
 ICON_ONLY = Qt.ToolButtonStyle.ToolButtonIconOnly
 WITH_TEXT = Qt.ToolButtonStyle.ToolButtonTextBesideIcon
@@ -34,14 +35,14 @@ class ClassPicker(QWidget):
             widget.setIconSize(QSize(theme.px(20), theme.px(20)))
             widget.setToolButtonStyle(WITH_TEXT if worded else ICON_ONLY)
             control(widget, "Class")
-            widget.clicked.connect(lambda _=False, index=index: session.attend(new_class=index))
+            widget.clicked.connect(lambda _=False, index=index: session.interact(new_class=index))
             row.addWidget(widget)
 
     def sync(self) -> None:
         board = self.session.board
         self.ensurePolished()
-        self.setVisible(board.has_classes and board.is_plane and board.offers("points"))
-        self.buttons[self.session.attention.new_class].setChecked(True)
+        self.setVisible(board.has_classes and board.is_plane and board.offers(Offer.POINTS))
+        self.buttons[self.session.interaction.new_class].setChecked(True)
         for widget, title in zip(self.buttons, board.class_titles, strict=True):
             short = self.fontMetrics().elidedText(
                 title, Qt.TextElideMode.ElideRight, self.theme.px(90)
@@ -58,7 +59,7 @@ class Toolbar(QWidget):
         super().__init__()
         self.session, self.commands, self.memo = session, commands, Memo()
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.tools = [tool_button(commands[tool.value], theme) for tool in TOOLS]
+        self.tools = [tool_button(commands[tool.value], theme) for tool in Tool]
         self.classes = ClassPicker(session, theme)
         self.labeller = button("Label by height", commands.declared["label"].hint, "primary")
         self.labeller.clicked.connect(commands["label"].trigger)
@@ -68,7 +69,7 @@ class Toolbar(QWidget):
         describe(
             self.new_height, "Height of new points", "The target of the points that you place."
         )
-        self.new_height.valueChanged.connect(lambda value: session.attend(new_height=value))
+        self.new_height.valueChanged.connect(lambda value: session.interact(new_height=value))
         self.others = [
             tool_button(commands[k], theme) for k in ("fit-to-data", "undo", "redo", "clear")
         ]
@@ -82,16 +83,16 @@ class Toolbar(QWidget):
         for widget in self.others:
             row.addWidget(widget)
         self.setFixedHeight(theme.px(30) + 2 * theme.px(4) + 4)
-        session.attended.connect(self.refresh)
+        session.interacted.connect(self.refresh)
 
     def refresh(self) -> None:
-        board, attention = self.session.board, self.session.attention
-        editable, can_label = board.offers("points"), self.commands["label"].isEnabled()
-        state = board.roles, board.class_titles, attention.new_class, can_label, editable
+        board, interaction = self.session.board, self.session.interaction
+        editable, can_label = board.offers(Offer.POINTS), self.commands["label"].isEnabled()
+        state = board.roles, board.class_titles, interaction.new_class, can_label, editable
         if not self.memo.changed("state", state, self.width()):
             return
         heights = board.is_plane and not board.has_classes and editable
-        for tool, widget in zip(TOOLS, self.tools, strict=True):
+        for tool, widget in zip(Tool, self.tools, strict=True):
             widget.setVisible(editable and self.commands[tool.value].isEnabled())
         self.commands["flip"].setIconText("Height" if heights else "Flip")
         self.classes.sync()

@@ -6,18 +6,18 @@ from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QSizePolicy, QWidget
 
-from gui.bidi import left_to_right
-from gui.commands import Commands
-from gui.feature import Memo
-from gui.glossary import explained
-from gui.guard import guarded
-from gui.icons import icon
-from gui.state import narration
-from gui.state.board import Board
-from gui.state.playback import SPEEDS
-from gui.state.session import Session
-from gui.theme import Theme
-from gui.widgets import JumpSlider, box, button, control, label, tool_button
+from gui.board.board import Board
+from gui.session.guard import guarded
+from gui.session.memo import Memo
+from gui.session.playback import SPEEDS
+from gui.session.session import Session
+from gui.text import narration
+from gui.text.bidi import left_to_right
+from gui.text.glossary import explained
+from gui.widgets.basics import box, button, control, horizontal_slider, label, tool_button, tooltip
+from gui.widgets.commands import Commands
+from gui.widgets.icons import icon
+from gui.widgets.theme import Theme
 
 NOTCHES = 2_000
 PROGRESS_MS = 250
@@ -43,7 +43,7 @@ class Message(QLabel):
             self._warning = warning
             self.setText(text)
             self.setAccessibleDescription(text)
-            self.setToolTip(explained(text, board))
+            self.setToolTip(tooltip(explained(text, board)))
             self._shrink_to_fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -77,7 +77,7 @@ class Transport(QWidget):
         self._icons = [icon(name, colours.on_accent, colours.line) for name in ("play", "pause")]
         self.play = tool_button(commands["play"], theme, "primary", size=24)
         self.play.setMinimumWidth(theme.px(60))
-        self.scrubber = JumpSlider(NOTCHES)
+        self.scrubber = horizontal_slider(NOTCHES)
         control(self.scrubber, "Step", "Drag through the solver's steps.")
         self.scrubber.actionTriggered.connect(self._scrubbed)
         self.counter, self._metrics = label(), QFontMetrics(theme.font())

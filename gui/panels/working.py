@@ -2,34 +2,37 @@
 
 from PySide6.QtCore import QEvent, QObject, QSize
 
-from engine import Fit, Predictor, Solver
-from engine.equation import Extents
+from engine import Fit, Predictor
+from engine.models.penalties import penalties_of
 from engine.numerals import number
-from engine.wording import Notation
-from gui.guard import guarded
-from gui.maths.derivation import Derivation
-from gui.maths.pieces import Equation, as_latex, shown
-from gui.maths.sheet import Sheet
+from engine.solvers.working_digits import shown
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.keys import Shown
+from gui.board.notation import Notation
+from gui.board.timeline import YOUR_FIT
 from gui.panels.page import PageTab
-from gui.state.board import Board
-from gui.state.deferred import Deferred
-from gui.state.effort import is_quick
-from gui.state.frame import Frame
-from gui.state.session import Session
-from gui.state.timeline import Stage
-from gui.theme import Theme
-from gui.typeset import load_typesetter
+from gui.session.cost import is_quick
+from gui.session.deferred import Deferred
+from gui.session.guard import guarded
+from gui.session.session import Session
+from gui.text.equation import Extents, extents_of
+from gui.text.pieces import Equation, as_latex
+from gui.text.working import guess_equations, step_equations
+from gui.widgets.equation_page import EquationPage
+from gui.widgets.theme import Theme
+from gui.widgets.typeset import load_typesetter
 
 LONGEST_NAME = 24
 
 
 @guarded
 class WorkingTab(PageTab):
-    key, title = "working", "Working"
+    key, title = Shown.WORKING, "Working"
     hint = "The arithmetic of the present step, with your own numbers."
 
     def __init__(self, session: Session, theme: Theme) -> None:
-        self.sheet = Sheet(theme)
+        self.sheet = EquationPage(theme)
         copy = "Copy as LaTeX", "Copy these equations, for notes or slides."
         super().__init__(session, theme, self.sheet, copy)
         self.work: Deferred[list[Equation]] = Deferred(session, self)
@@ -38,19 +41,16 @@ class WorkingTab(PageTab):
         self.scroller.installEventFilter(self)
 
     def draw(self, frame: Frame) -> None:
-        fit, notation, stage = (
-            frame.fit,
-            frame.board.display.notation,
-            frame.timeline.stage(frame.step),
-        )
+        fit, board, part = frame.fit, frame.board, frame.timeline.part(frame.step)
         if fit is None:
             self.work.clear()
             self.show_nothing(frame)
             return
-        guess = frame.timeline.by_hand if stage is Stage.BY_HAND else None
-        moment = fit, notation, frame.board.extents, stage, guess, frame.fit_step or 0
+        guess = frame.timeline.by_hand if part == YOUR_FIT else None
+        index = board.solver.parts.index(part) if part and not guess else frame.fit_step or 0
+        moment = fit, guess, index, board.display.notation, extents_of(board)
         # The first request also loads the typesetter, which the window should not wait for.
-        at_once = self.sheet.has_typeset and is_quick(fit)
+        at_once = self.sheet.has_typeset and is_quick(frame)
         self.work.request(moment, lambda _: _equations(*moment), at_once)
         if (equations := self.work.result) is None:
             self.show_nothing(frame)
@@ -84,18 +84,12 @@ class WorkingTab(PageTab):
 
 
 def _equations(
-    fit: Fit,
-    notation: Notation,
-    extents: Extents,
-    stage: Stage | None,
-    guess: Predictor | None,
-    step: int,
+    fit: Fit, guess: Predictor | None, index: int, notation: Notation, extents: Extents
 ) -> list[Equation]:
     load_typesetter()
-    derivation = Derivation(fit, notation, extents)
     if guess is not None:
-        return derivation.of_guess(guess)
-    return derivation.of_stage(stage) if stage else derivation.of_step(step)
+        return guess_equations(fit, guess, notation, extents)
+    return step_equations(fit, index, notation, extents)
 
 
 def _notes(frame: Frame, fit: Fit) -> str:
@@ -109,11 +103,15 @@ def _notes(frame: Frame, fit: Fit) -> str:
         _meaning_of_y(frame.board),
         f"n = {fit.rows:,}",
     ]
-    if frame.board.is_logistic and (notation is Notation.THETA or settings.solver is Solver.NEWTON):
+    if frame.board.classifies and (notation is Notation.THETA or frame.board.solver.uses_hessian):
         notes.append(f"p = σ(X{symbol})")
-    if settings.ridge:
+    if penalties := penalties_of(settings):
         diagonal = ("1/scale², …" if scaled else "1, …") + ", 0" * settings.intercept
-        notes += [f"λ = {number(settings.ridge)}", f"D = diag({diagonal})"]
+        notes += [
+            f"{each.strength.symbol or each.key} = {number(value)}"
+            for each, value in penalties.items()
+        ]
+        notes += [f"D = diag({diagonal})"] * any(each.is_quadratic for each in penalties)
     if scaled:
         notes.append(f"X and {symbol} are in scaled coordinates")
     return "; ".join(notes) + "."
@@ -122,10 +120,10 @@ def _notes(frame: Frame, fit: Fit) -> str:
 def _meaning_of_y(board: Board) -> str:
     column = board.table[board.roles.target]
     name = _quoted(column.name)
-    low, high = (board.display.notation if board.is_logistic else Notation.THETA).labels
+    low, high = (board.display.notation if board.classifies else Notation.THETA).labels
     if column.meaning != column.name:
         return f"y is {high} where {name} is {_quoted(column.labels[1])}, and {low} elsewhere"
-    return f"the vector y is the column {name}" + f", as {low} or {high}" * board.is_logistic
+    return f"the vector y is the column {name}" + f", as {low} or {high}" * board.classifies
 
 
 def _quoted(name: str) -> str:

@@ -13,7 +13,7 @@ ROOT = Path(__file__).resolve().parents[2]
 # The real entry point, stopped at its first finished paint.
 START = """
 import os, sys, time
-import main, gui.plots.data as data
+import main, gui.views.data as data
 paint = data.DataView.paintEvent
 def painted(view, event):
     paint(view, event)
@@ -69,11 +69,11 @@ def resources_in_use(table):
     from PySide6.QtTest import QTest
 
     from engine.data.generators import Recipe
-    from engine.request import Request
-    from gui.app import application
-    from gui.files.opening import board_for
-    from gui.state import tasks
-    from gui.window import MainWindow
+    from gui.board import presets
+    from gui.board.formats.opening import board_for
+    from gui.board.request import Request
+    from gui.window.app import application
+    from gui.window.main_window import MainWindow
     from tests.benchmarks.window_speed import Stopwatch, run_loop
     from tests.gui.user import User
 
@@ -97,7 +97,7 @@ def resources_in_use(table):
     run_loop(6)  # the autosave
     found["CPU, idle for 5 s"] = f"{cpu_ms(lambda: run_loop(5)):.1f} ms"
     for shape in ("line", "blobs"):
-        user.use(tasks.from_recipe(Recipe(shape, 10_000)))
+        user.use(presets.from_recipe(Recipe(shape, 10_000)))
         found[f"CPU, a click at 10,000 points ({shape})"] = (
             f"{median_seconds(lambda: cpu_ms(click)):.0f} ms"
         )
@@ -113,10 +113,10 @@ def resources_in_use(table):
 
 def in_the_engine(folder, rows):
     from engine.data.generators import Recipe
-    from engine.request import Request
-    from gui.files.board_format import read_board, write_board
-    from gui.files.opening import board_for
-    from gui.state import tasks
+    from gui.board import presets
+    from gui.board.formats.board_format import read_board, write_board
+    from gui.board.formats.opening import board_for
+    from gui.board.request import Request
 
     def seconds(action):
         def once():
@@ -126,7 +126,7 @@ def in_the_engine(folder, rows):
 
         return median_seconds(once, 3)
 
-    board, path = tasks.from_recipe(Recipe("blobs", rows)), folder / f"{rows}.fitboard"
+    board, path = presets.from_recipe(Recipe("blobs", rows)), folder / f"{rows}.fitboard"
     yield "import a CSV", seconds(lambda: board_for(Request(folder / f"{rows}.csv")))
     yield "save a board", seconds(lambda: write_board(path, board, None))
     yield "open a board", seconds(lambda: read_board(path))

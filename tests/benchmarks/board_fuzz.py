@@ -14,8 +14,8 @@ from pathlib import Path
 
 from PySide6.QtCore import qInstallMessageHandler
 
-from gui.app import application
-from gui.window import MainWindow
+from gui.window.app import application
+from gui.window.main_window import MainWindow
 from tests.gui.board_fuzz import fuzz
 from tests.gui.user import User
 

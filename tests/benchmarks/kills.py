@@ -18,11 +18,11 @@ from PySide6.QtCore import QTimer, qInstallMessageHandler
 
 from engine.data.generators import Recipe
 from engine.errors import InputError
-from gui.app import application
+from gui.board import edits, presets
+from gui.board.formats.board_format import read_board, write_board
 from gui.files.autosave import abandoned
-from gui.files.board_format import read_board, write_board
-from gui.state import edits, tasks
-from gui.window import MainWindow
+from gui.window.app import application
+from gui.window.main_window import MainWindow
 
 ROOT = Path(__file__).parents[2]
 AT_ONCE = 4
@@ -41,7 +41,7 @@ class Outcome:
 def victim(folder: Path, seed: int) -> None:
     """Add points for ever, printing the time of each. Odd seeds also save after every one."""
     app, file = application(), folder / "board.fitboard"
-    write_board(file, tasks.from_recipe(Recipe("line", SIZES[seed % len(SIZES)])), None)
+    write_board(file, presets.from_recipe(Recipe("line", SIZES[seed % len(SIZES)])), None)
     qInstallMessageHandler(lambda *_: None)  # the offscreen platform chatters
     window = MainWindow(folder / "home")
     window.documents.open(file)

@@ -8,7 +8,7 @@ import traceback
 from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from gui.app import application
+from gui.window.app import application
 from tests.gui.random_user import RandomUser
 
 ROUND = settings(

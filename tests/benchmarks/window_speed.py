@@ -11,15 +11,15 @@ from PySide6.QtCore import QEvent, QEventLoop, QObject, QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine import Solver
 from engine.data.generators import Recipe
-from gui.app import application
+from engine.solvers.solver import Solver
+from gui.board import presets
+from gui.board.board import Display
 from gui.panels.switches import SWITCHED
 from gui.panels.tabs import TABS
-from gui.state import tasks
-from gui.state.attention import Tool
-from gui.state.board import Display
-from gui.window import MainWindow
+from gui.session.interaction import Tool
+from gui.window.app import application
+from gui.window.main_window import MainWindow
 from tests.gui.user import LEFT, PLAIN, RIGHT, User
 
 FRAME_MS = 1000 / 60
@@ -87,11 +87,11 @@ class Stopwatch:
         return self.stroke(self.user.view().viewport(), next(self.spots()), QPoint(3, -2))
 
     def spray(self):
-        self.session.attend(tool=Tool.SPRAY)
+        self.session.interact(tool=Tool.SPRAY)
         viewport, times = self.user.view().viewport(), []
         for at in self.spots():
             times.append(self.time(QTest.mouseClick, viewport, LEFT, PLAIN, at))
-        self.session.attend(tool=Tool.POINT)
+        self.session.interact(tool=Tool.POINT)
         return times
 
     def undo(self):
@@ -137,13 +137,15 @@ class Stopwatch:
 def cases(arguments):
     for size in arguments.sizes:
         boards = {
-            task: tasks.from_recipe(Recipe(shape, size, seed=3)).with_display(shown=Display().shown)
+            task: presets.from_recipe(Recipe(shape, size, seed=3)).with_display(
+                shown=Display().shown
+            )
             for task, shape in SHAPES.items()
             if task in arguments.tasks
         }
         for task, board in boards.items():
             for solver in Solver:
-                if not (arguments.only or (board.is_logistic and solver is Solver.CLOSED_FORM)):
+                if not (arguments.only or (board.classifies and solver == "closed-form")):
                     yield size, task, solver, "default", board.with_settings(solver=solver)
         for extra in (*SWITCHED, *TABS) if arguments.extras else ():
             if extra.key in Display().shown or extra.key not in (arguments.only or [extra.key]):
@@ -151,13 +153,13 @@ def cases(arguments):
             # Each extra is timed on the task where it costs the most.
             for task in ("classes", "line", "sigmoid", "plane"):
                 if task in boards and extra.applies(boards[task]):
-                    board = boards[task].with_settings(solver=Solver.NEWTON)
+                    board = boards[task].with_settings(solver="newton")
                     board = (
                         board.with_display(tab=extra.key)
                         if extra in TABS
                         else board.showing(extra.key)
                     )
-                    yield size, task, Solver.NEWTON, extra.key, board
+                    yield size, task, "newton", extra.key, board
                     break
 
 

@@ -1,6 +1,7 @@
 """Correct digits, against NIST's certified values and against 200-digit arithmetic."""
 
 import json
+import os
 from pathlib import Path
 
 import mpmath
@@ -8,7 +9,7 @@ import numpy as np
 import pytest
 
 import engine
-from engine.terms import monomials
+from engine.numerics.monomials import monomials
 
 NIST = Path(__file__).resolve().parents[3] / "shared" / "data" / "nist"
 NIST_SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
@@ -17,7 +18,8 @@ NIST_SETS += [f"Wampler{number}" for number in range(1, 6)]
 
 def nist(name, copies=1):
     if not NIST.is_dir():
-        pytest.skip("NIST's data sets are not beside this checkout")
+        missing = pytest.fail if os.environ.get("FITBOARD_REQUIRE_REFERENCE_DATA") else pytest.skip
+        missing("NIST's data sets are not beside this checkout")
     certified = json.loads((NIST / "certified.json").read_text())[name]
     table = np.tile(np.loadtxt(NIST / f"{name}.csv", delimiter=",", skiprows=1), (copies, 1))
     options = {"degree": certified["degree"], "intercept": certified["intercept"]}
@@ -49,14 +51,14 @@ def test_nist_standard_errors_and_r_squared(name):
     assert summary.residual_sd == pytest.approx(float(certified["residual_sd"]), rel=1e-12)
 
 
-def exact_fit(X, y, model, degree=1, intercept=True, ridge=0.0):
+def exact_fit(X, y, model, degree=1, intercept=True, ridge=0.0, start=None):
     """The lecture's Newton iteration in raw units, with digits to spare: parameters and scores."""
     with mpmath.workdps(200):
         terms = [*monomials(X.shape[1], degree), *[()] * intercept]
         A = mpmath.matrix([[mpmath.fprod(row[list(term)].tolist()) for term in terms] for row in X])
         penalty = mpmath.diag([len(y) * mpmath.mpf(ridge) * bool(term) for term in terms])
         target = mpmath.matrix(y.tolist())
-        theta = mpmath.matrix(len(terms), 1)
+        theta = mpmath.matrix(start or [0] * len(terms))
         if model == "linear":
             theta = mpmath.lu_solve(A.T * A + penalty, A.T * target)
         for _ in range(9 * (model == "logistic")):
@@ -206,3 +208,13 @@ def test_many_blocks_in_either_memory_order(features, order):
     fit = engine.fit(X, y)
     np.testing.assert_allclose(fit.optimum.parameters, expected, rtol=1e-11)
     assert fit.best_loss == pytest.approx(squares[0] / len(y), rel=1e-11)
+
+
+@pytest.mark.parametrize("model", ["linear", "logistic"])
+def test_ridge_settles_a_high_degree_on_a_few_points(model):
+    X, y = np.array([[-9.0], [-4], [-1], [2], [2], [9]]), np.array([0.0, 1, 0, 1, 0, 1])
+    fit = engine.fit(X, y, model=model, degree=10, ridge=1e-4)
+    start = fit.optimum.parameters.tolist()  # from zero, full Newton steps diverge
+    parameters, _ = exact_fit(X, y, model, ridge=1e-4, degree=10, start=start)
+    assert fit.status == "converged"
+    np.testing.assert_allclose(fit.optimum.parameters, parameters, rtol=1e-6)

@@ -4,8 +4,10 @@ import pytest
 import engine
 from engine.data.table import Sample
 from engine.numerals import entered, number, spread_about_one
-from engine.tally import mistakes, tally
-from engine.wording import Notation, typed_number
+from engine.statistics.loss_value import loss_value, mistakes
+from gui.board.notation import Notation
+from gui.board.typed_numbers import typed_number
+from gui.text.narration import total_text
 
 
 @pytest.mark.parametrize(
@@ -61,9 +63,9 @@ def test_a_tally_keeps_the_penalty_apart_and_gives_each_lecture_its_total():
     X, y = np.array([[-2.0], [-1], [1], [2], [0.5]]), np.array([0.0, 1, 0, 1, 1])
     fit = engine.fit(X, y, model="logistic", ridge=0.1)
     sample, p = Sample(X, y, np.arange(5)), fit.predict(X)
-    result = tally(fit.optimum, sample, fit.settings, fit.best_loss)
+    result = loss_value(fit.optimum, sample, fit.settings, fit.best_loss)
     log_likelihood = np.log(np.where(y == 1, p, 1 - p)).sum()
     assert result.objective == pytest.approx(fit.best_loss)
-    assert result.total_text(Notation.THETA) == f"log-likelihood {number(log_likelihood)}"
-    assert result.total_text(Notation.BETA) == f"sum {number(-log_likelihood)}"
+    assert total_text(result, Notation.THETA) == f"log-likelihood {number(log_likelihood)}"
+    assert total_text(result, Notation.BETA) == f"sum {number(-log_likelihood)}"
     assert mistakes(fit.optimum, sample, 0.5) == ((p >= 0.5) != y).sum()

@@ -6,13 +6,12 @@ import random
 from functools import cache
 from pathlib import Path
 
-from engine import Solver
 from engine.errors import InputError
-from gui.files.board_format import board_to_dict, read_board
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.formats.board_format import board_to_dict, read_board
 from gui.panels.switches import SWITCHED
 from gui.panels.tabs import TABS
-from gui.state import tasks
-from gui.state.board import Board
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "boards" / "version-1.fitboard"
 NUMBERS = [0, 1, -1, 2, 3, 10, 999, 0.5, 1e-9, 1e12, 2**31, 2**62, 10**400]
@@ -23,8 +22,8 @@ OTHERS = [None, True, False, [], {}, [[]], [0, 1], "w" * 5000]
 
 @cache
 def originals():
-    boards = [tasks.started_from(Board(), key) for key in ("line", "sigmoid", "blobs", "plane")]
-    boards += [board.with_settings(solver=Solver.GD, max_steps=30) for board in boards]
+    boards = [presets.started_from(Board(), key) for key in ("line", "sigmoid", "blobs", "plane")]
+    boards += [board.with_settings(solver="gd", max_steps=30) for board in boards]
     files = [{"fitboard": 1, "step": 2, "board": board_to_dict(board)} for board in boards]
     return [*files, json.loads(VERSION_1.read_bytes())]
 

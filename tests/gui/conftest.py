@@ -1,7 +1,7 @@
 import pytest
 
-from gui.app import application
-from gui.window import MainWindow
+from gui.window.app import application
+from gui.window.main_window import MainWindow
 from tests.gui.dialogs import Dialogs
 from tests.gui.user import User
 

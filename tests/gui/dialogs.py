@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from gui.files.waiting import ProgressDialog
+from gui.widgets.waiting import ProgressDialog
 
 
 class Dialogs:

@@ -28,10 +28,10 @@ from PySide6.QtWidgets import (
 
 import engine
 from engine.comparisons.holdout import held_out
-from gui.files.board_format import board_from_dict, board_to_dict
+from gui.board.formats.board_format import board_from_dict, board_to_dict
 from gui.lessons.stage_work import StageWork
-from gui.state.session import Session
-from gui.window import MainWindow
+from gui.session.session import Session
+from gui.window.main_window import MainWindow
 from tests.gui.user import LEFT, PLAIN, RIGHT, User
 
 PICK = st.integers(0, 10_000)
@@ -115,7 +115,7 @@ class RandomUser(RuleBasedStateMachine):
         return usable[pick % len(usable)] if usable else None
 
     def place(self, pick, across, up):
-        views = self.window.workspace.deck.visible()
+        views = self.window.workspace.view_grid.visible()
         view = (views + views[:1] * 3)[pick % (len(views) + 3)]
         box = view.box.geometry()
         x, y = box.x() + across * (box.width() - 1), box.y() + up * (box.height() - 1)
@@ -140,14 +140,14 @@ class RandomUser(RuleBasedStateMachine):
     @rule(pick=PICK, across=SHARE, up=SHARE)
     def move(self, pick, across, up):
         view, spot = self.place(pick, 1.2 * across - 0.1, 1.2 * up - 0.1)
-        views, self.may_remove = self.window.workspace.deck.views, True
+        views, self.may_remove = self.window.workspace.view_grid.views, True
         QTest.mouseMove(views.get(self.held and self.held[0], view).viewport(), spot)
 
     @rule()
     def release(self):
         if self.held:
             (key, button), self.held = self.held, None
-            views = self.window.workspace.deck.views
+            views = self.window.workspace.view_grid.views
             QTest.mouseRelease(views.get(key, views["data"]).viewport(), button)
 
     @rule(pick=PICK, across=SHARE, up=SHARE, turn=st.sampled_from([-2400, -120, 120, 2400]))
@@ -247,7 +247,7 @@ class RandomUser(RuleBasedStateMachine):
             raise self.faults[0]
         workspace = self.window.workspace
         texts = [label.text() for label in workspace.findChildren(QLabel) if label.isVisible()]
-        for view in workspace.deck.visible():
+        for view in workspace.view_grid.visible():
             texts += [*words(view), *(key.text for key in view.legend.keys)]
         assert not any(NOT_A_NUMBER.search(text) for text in texts), texts
 
@@ -273,7 +273,7 @@ class RandomUser(RuleBasedStateMachine):
         if frame.fit_step is None or not data.isVisible():
             return
         step = fresh.steps[frame.fit_step].predictor
-        line, (bottom, top) = self.user.layer("fit").line, data.ranges[1]
+        line, (bottom, top) = self.user.overlay("fit").line, data.ranges[1]
         if not board.is_plane and frame.predictor is not frame.timeline.by_hand:
             seen = (bottom < line.yData) & (line.yData < top)
             expected = step.predict(frame.points.section.features(line.xData[seen]))
@@ -284,7 +284,8 @@ class RandomUser(RuleBasedStateMachine):
         session = Session(frame.board)
         session.playback.aim(self.session.playback.bookmark)
         pairs = [
-            (view, type(view)(session, view.theme)) for view in self.window.workspace.deck.visible()
+            (view, type(view)(session, view.theme))
+            for view in self.window.workspace.view_grid.visible()
         ]
         for view, fresh in pairs:
             fresh.setParent(self.window)

@@ -15,12 +15,12 @@ from PySide6.QtWidgets import (
     QToolTip,
 )
 
-from gui import errors
 from gui.panels.switches import SWITCHED
 from gui.panels.tabs import TABS
-from gui.plots.captions import cut_to_fit
-from gui.theme import PALETTES, mix
-from gui.window import MainWindow
+from gui.views.plotting.captions import cut_to_fit
+from gui.widgets.theme import PALETTES, mix
+from gui.window import errors
+from gui.window.main_window import MainWindow
 from tests.gui.user import LEFT, User
 
 CONTROLS = (QAbstractButton, QComboBox, QSlider, QLineEdit)
@@ -43,11 +43,11 @@ def visible(user, kinds):
 
 @pytest.mark.parametrize("colours", PALETTES.values(), ids=list(PALETTES))
 def test_text_and_marks_meet_wcag_aa(colours):
-    for ground in (colours.paper, colours.panel, mix(colours.paper, colours.accent, 0.14)):
+    for loss_slice in (colours.paper, colours.panel, mix(colours.paper, colours.accent, 0.14)):
         for ink in (colours.text, colours.muted, colours.accent, colours.warning):
-            assert contrast(ink, ground) >= 4.5
+            assert contrast(ink, loss_slice) >= 4.5
     assert contrast(colours.on_accent, colours.accent) >= 4.5
-    solvers = (colours.closed_form, colours.gd, colours.newton, colours.rival)
+    solvers = (*colours.solvers, colours.rival)
     for mark in (*colours.classes, *colours.comparison, *solvers, colours.point, colours.line):
         assert contrast(mark, colours.paper) >= 3
 
@@ -96,7 +96,7 @@ def test_nothing_is_clipped(user, size, larger):
             )
     corner = window.menuBar().cornerWidget()
     assert corner.width() >= corner.sizeHint().width()
-    data, *others = window.workspace.deck.visible()
+    data, *others = window.workspace.view_grid.visible()
     assert all(data.width() * data.height() > view.width() * view.height() for view in others)
 
 
@@ -104,15 +104,15 @@ def test_choices_and_layout_are_remembered_and_can_be_reset(user):
     user.choose("theme-dark")
     user.choose("reduce-motion")
     user.keys("Ctrl+=")
-    user.window.workspace.deck.moveSplitter(400, 1)
-    share = user.window.workspace.deck.side_share
+    user.window.workspace.view_grid.moveSplitter(400, 1)
+    share = user.window.workspace.view_grid.side_share
     user.window.close()
     again = User(MainWindow(user.window.home))
     assert again.window.theme.palette is PALETTES["dark"] and again.window.theme.scale > 1
-    assert again.window.workspace.deck.side_share == share > 0.5
+    assert again.window.workspace.view_grid.side_share == share > 0.5
     assert not again.session.playback.smooth
     again.choose("reset-layout")
-    assert again.window.workspace.deck.side_share is None
+    assert again.window.workspace.view_grid.side_share is None
     User.leave(again.window)
 
 
@@ -138,7 +138,7 @@ def test_presenter_mode_and_the_clicker(user):
 
 def test_any_view_can_be_maximised(user):
     user.keys("F6", "F6", "M")
-    assert [view.key for view in user.window.workspace.deck.visible()] == ["loss"]
+    assert [view.key for view in user.window.workspace.view_grid.visible()] == ["loss"]
     assert not user.view().isVisible()
     user.keys("Esc")
     assert user.view().isVisible()

@@ -2,16 +2,15 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QComboBox, QSlider
 
-from engine import Solver
 from engine.data.generators import Recipe
-from engine.handles import Grip
 from engine.numerals import number
-from engine.wording import Notation
-from gui.state import tasks
+from gui.board import presets
+from gui.board.notation import Notation
+from gui.views.overlays.handles import Grip
 
 
 def handle(user, grip):
-    found = next(h for h in user.layer("by-hand").handles if h.grip is grip)
+    found = next(h for h in user.overlay("by-hand").handles if h.grip is grip)
     return found.x, found.y
 
 
@@ -44,7 +43,7 @@ def test_the_solver_starts_from_the_users_fit(user):
     user.press("Fit it by hand")
     user.type("θ₁", "-2")
     user.press("Solve from here")
-    assert user.board.settings.solver is Solver.GD
+    assert user.board.settings.solver == "gd"
     assert user.session.playback.playing
     assert user.frame.fit.at(0).parameters.tolist() == [-2, 0]
 
@@ -79,7 +78,7 @@ def test_many_parameters_come_in_pages_in_the_boards_notation(user):
 
 @pytest.mark.parametrize("shape", ["line", "sigmoid"])
 def test_a_large_table_gets_the_loss_over_every_row(user, shape):
-    board = tasks.from_recipe(Recipe(shape, 30_000))
+    board = presets.from_recipe(Recipe(shape, 30_000))
     user.use(board.showing("by-hand").with_settings(start=(0.3, -1.0)))
     sample = user.frame.solution.sample
     expected = user.frame.predictor.assess(sample.X, sample.y).loss.mean()
@@ -90,8 +89,8 @@ def test_a_handle_over_a_point_takes_the_hover(user):
     user.click(0, 0)
     user.press("Fit it by hand")
     user.hover(0, 0)
-    assert user.session.attention.hover is None
-    assert user.layer("by-hand").tip.toPlainText() == "move"
+    assert user.session.interaction.hover is None
+    assert user.overlay("by-hand").tip.toPlainText() == "move"
 
 
 def test_the_steepness_of_zero_weights_reads_zero(user):

@@ -29,7 +29,7 @@ def test_clicked_points_are_fitted_by_least_squares(user):
     assert np.c_[x, y] == pytest.approx(np.array(POINTS), abs=0.05)
     slope, intercept = np.polyfit(x, y, 1)
     assert user.frame.predictor.parameters == pytest.approx([slope, intercept])
-    line = user.layer("fit").line
+    line = user.overlay("fit").line
     assert line.yData == pytest.approx(slope * line.xData + intercept)
     assert f"{slope:.4f} x" in user.view().heading.text
 
@@ -38,7 +38,7 @@ def test_the_first_clicks_get_prompts_and_no_line(user):
     assert "Click" in user.view().prompt.text
     user.click(0, 0)
     assert "another point" in user.message
-    assert len(user.layer("fit").line.xData) == 0
+    assert len(user.overlay("fit").line.xData) == 0
     user.click(3, 2)
     assert not user.view().prompt.isVisible()
 
@@ -113,7 +113,7 @@ def test_select_move_flip_delete_and_clear(user):
     place(user)
     user.keys("V")
     user.drag((-8, -5), (-1, 2))
-    assert user.session.attention.selection == (0, 1)
+    assert user.session.interaction.selection == (0, 1)
     user.drag((-2, 0), (-2, 2))
     assert column(user, "y")[:2] == pytest.approx([-1, 2], abs=0.1)
     user.keys("Shift+X")
@@ -158,11 +158,11 @@ def test_hovering_marks_the_point_in_every_view(user):
     place(user)
     user.hover(5, 4)
     residual = user.frame.assessment.residual[3]
-    assert f"residual {residual:.4g}" in user.layer("cursor").mark.label.toPlainText()
+    assert f"residual {residual:.4g}" in user.overlay("cursor").mark.label.toPlainText()
     assert user.view("margins").mark.ring.data["x"] == pytest.approx([residual])
     residual = user.frame.assessment.residual[2]
     user.hover(residual, residual**2, view="margins")
-    assert user.layer("cursor").mark.ring.data["x"] == pytest.approx([1], abs=0.05)
+    assert user.overlay("cursor").mark.ring.data["x"] == pytest.approx([1], abs=0.05)
 
 
 def test_a_point_near_the_edge_stays_in_sight_when_the_plot_changes_shape(user):

@@ -5,12 +5,12 @@ import subprocess
 import sys
 
 import gui
-from gui.guard import CALLED_BY_QT
+from gui.session.guard import CALLED_BY_QT
 
 FAULTY = """
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QWidget
-from gui.guard import guarded
+from gui.session.guard import guarded
 
 @guarded
 class Faulty(QWidget):

@@ -6,10 +6,9 @@ from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication, QComboBox
 
-from engine import Model, Objective, Solver
 from engine.data.table import Column
-from engine.wording import Notation
-from gui.state import edits
+from gui.board import edits
+from gui.board.notation import Notation
 from tests.gui.user import LEFT, PLAIN, RIGHT
 
 KEY = "landscape"
@@ -27,7 +26,7 @@ def place(dots):
 
 def roundness(view):
     """The shortest over the longest radius of the lowest band, in pixels."""
-    outline = view.relief.areas[0][0].toFillPolygon()
+    outline = view.contours.areas[0][0].toFillPolygon()
     size = np.array([view.box.width(), view.box.height()])
     points = np.array([point.toTuple() for point in outline]) * size
     hub = (place(view.optimum) - np.array(view.ranges)[:, 0]) / view.pixel
@@ -36,7 +35,7 @@ def roundness(view):
 
 
 def test_scaling_rounds_the_valley(user):
-    view = show(user, "line", solver=Solver.GD, scale=False)
+    view = show(user, "line", solver="gd", scale=False)
     assert view.pixel[0] == pytest.approx(view.pixel[1], rel=0.02)
     assert roundness(view) == pytest.approx(user.frame.fit.condition**-0.5, rel=0.05)
     user.press("Scale features")
@@ -45,7 +44,7 @@ def test_scaling_rounds_the_valley(user):
 
 
 def test_dragging_sets_the_start_and_holds_the_axes(user):
-    view = show(user, "sigmoid", solver=Solver.GD, scale=False)
+    view = show(user, "sigmoid", solver="gd", scale=False)
     ranges = view.ranges
     user.drag((0.1, -0.2), (0.5, -0.5), (0.9, -1.2), view=KEY)
     assert user.board.settings.start == pytest.approx((0.9, -1.2), abs=2 * view.pixel[0])
@@ -56,7 +55,7 @@ def test_dragging_sets_the_start_and_holds_the_axes(user):
 
 
 def test_the_keyboard_moves_the_start(user):
-    view = show(user, "line", solver=Solver.GD, scale=False)
+    view = show(user, "line", solver="gd", scale=False)
     view.setFocus()
     user.keys("Shift+Right", "Shift+Down")
     slope, intercept = user.board.settings.start
@@ -70,14 +69,14 @@ def test_a_click_under_the_closed_form_is_a_fit_by_hand(user):
 
 
 def test_a_lesson_can_withhold_the_start(user):
-    show(user, "line", solver=Solver.GD)
+    show(user, "line", solver="gd")
     user.use(user.board.with_display(controls=frozenset({"rate"})))
     user.click(1, 1, view=KEY)
     assert user.board.settings.start is None
 
 
 def test_the_wheel_zooms_and_a_right_click_zooms_back(user):
-    view = show(user, "line", solver=Solver.GD)
+    view = show(user, "line", solver="gd")
     ranges, at = view.ranges, QPointF(user.spot(1, 1, KEY))
     turn, none = QPoint(0, 240), Qt.MouseButton.NoButton
     wheel = QWheelEvent(at, at, QPoint(), turn, none, PLAIN, Qt.ScrollPhase.NoScrollPhase, False)
@@ -136,7 +135,7 @@ def test_awkward_units_are_survived(user, data, factor):
     view = show(user, data)
     x = Column("x", user.board.table["x"].values * factor)
     user.use(replace(user.board, table=user.board.table.with_column(x)))
-    for changes in ({"scale": False}, {"solver": Solver.NEWTON}, {"intercept": False}):
+    for changes in ({"scale": False}, {"solver": "newton"}, {"intercept": False}):
         user.use(user.board.with_settings(**changes))
         user.keys("Home")
         user.click(*np.mean(view.ranges, axis=1), LEFT, view=KEY)
@@ -145,8 +144,8 @@ def test_awkward_units_are_survived(user, data, factor):
 
 
 def test_the_plateau_is_in_view_and_an_empty_board_says_so(user):
-    view = show(user, "sigmoid", solver=Solver.GD, objective=Objective.SQUARED)
-    assert user.board.settings.model is Model.LOGISTIC
+    view = show(user, "sigmoid", solver="gd", objective="squared")
+    assert user.board.settings.model == "logistic"
     assert "squared error" in view.heading.text
     assert view.ranges[0][0] < -2
     user.use(edits.cleared(user.board))

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QComboBox, QListWidget
 
 import engine
 from engine.data.table import Column, Dataset, Kind, Table
-from gui.state import tasks
+from gui.board import presets
 
 
 def pick(user, name, text):
@@ -33,7 +33,7 @@ def test_a_value_out_of_range_is_refused_and_changes_nothing(user):
 def test_degree_two_draws_a_closed_boundary_round_the_rings(user):
     user.load("rings")
     user.type("Degree", "2")
-    line = user.layer("fit").line
+    line = user.overlay("fit").line
     assert (line.xData[0], line.yData[0]) == (line.xData[-1], line.yData[-1])
 
 
@@ -54,7 +54,7 @@ def test_features_off_the_axes_are_held_and_a_click_takes_their_values(user):
 def test_names_stay_text_and_dates_read_as_dates(user):
     days = 19_000 + 30.0 * np.arange(20)
     table = Table((Column("<b>day</b>", days, Kind.DATE), Column("a & b", np.sin(days))))
-    user.use(tasks.from_dataset(Dataset(table, ("<b>day</b>",), "a & b")))
+    user.use(presets.from_dataset(Dataset(table, ("<b>day</b>",), "a & b")))
     axis = user.view().x_axis
     assert axis.label.toPlainText().strip() == "<b>day</b>"
     assert len(axis.marks) > 1 and all(text.startswith("202") for _, text in axis.marks)

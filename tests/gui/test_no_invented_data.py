@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from engine.request import Request
-from gui.files.board_format import read_board, write_board
+from gui.board.formats.board_format import read_board, write_board
+from gui.board.request import Request
 
 SIX = [(-6, 0), (-3, 1), (-1, 0), (1, 1), (3, 0), (6, 1)]
 
@@ -54,7 +54,7 @@ def test_a_click_gives_a_held_feature_of_classes_one_of_its_classes(user, start,
 
 
 def held_out_places(user):
-    return set(user.layer("points").test_plain.data["x"])
+    return set(user.overlay("points").test_plain.data["x"])
 
 
 def test_a_row_keeps_its_side_of_the_split(user, tmp_path):

@@ -10,10 +10,10 @@ from PySide6.QtGui import QHelpEvent, QTextLayout
 from PySide6.QtWidgets import QApplication
 
 from engine.data.table import Column, Dataset, Table
-from engine.request import Request
-from gui.bidi import left_to_right
-from gui.maths.pieces import Matrix
-from gui.state import race, tasks
+from gui.board import presets, race
+from gui.board.request import Request
+from gui.text.bidi import left_to_right
+from gui.text.pieces import Matrix
 from tests.calculator import calculate
 
 ORDINARY = Path(__file__).parents[1] / "ordinary"
@@ -27,7 +27,7 @@ def start(user, path, **options):
 def use_columns(user, **columns):
     table = Table(tuple(Column(name, np.array(v, dtype=float)) for name, v in columns.items()))
     *features, target = columns
-    user.use(tasks.from_dataset(Dataset(table, tuple(features), target)))
+    user.use(presets.from_dataset(Dataset(table, tuple(features), target)))
 
 
 def open_tab(user, key):
@@ -41,7 +41,7 @@ def summary_column(tab, name):
 
 
 def assert_typing_it_gives_the_curve(user):
-    line, board = user.layer("fit").line, user.board
+    line, board = user.overlay("fit").line, user.board
     low, high = board.table[board.roles.across].extent
     seen = (low <= line.xData) & (line.xData <= high)
     x = np.append(line.xData[seen], [low, high])
@@ -79,7 +79,7 @@ def test_round_numbers_are_not_padded(user):
 def test_a_hovered_point_reads_as_in_the_file(user):
     start(user, ORDINARY / "fine_values.csv")
     user.hover(2019.5, 1013.25)
-    lines = user.layer("cursor").mark.label.toPlainText().splitlines()
+    lines = user.overlay("cursor").mark.label.toPlainText().splitlines()
     assert lines[0] == "year 2019.5, pressure 1013.25"
     prediction, residual = (float(line.split()[1].replace("−", "-")) for line in lines[1:3])
     assert prediction + residual == pytest.approx(1013.25, abs=1e-3)

@@ -7,7 +7,7 @@ from engine import Status
 from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES
 from engine.numerals import number
-from gui.state.pacing import RUN_SECONDS, Pace
+from gui.board.pacing import RUN_SECONDS, Pace
 from tests.gui.user import LEFT, PLAIN
 
 
@@ -48,7 +48,7 @@ def test_motion_is_smooth_between_real_steps(descending):
     slopes = [frame.fit.steps[frame.step + ahead].predictor.coefficients[0] for ahead in (0, 1)]
     assert slopes[0] <= frame.predictor.coefficients[0] <= slopes[1]
     assert f"{number(slopes[0])} x" in user.view().heading.text
-    assert any(len(line.xData) for line in user.layer("trail").lines)
+    assert any(len(line.xData) for line in user.overlay("trail").lines)
     user.keys("Space")
     assert user.frame.position == frame.step
 
@@ -110,8 +110,8 @@ def test_too_high_a_rate_diverges_and_says_why(user, key):
 def test_separable_clusters_play_and_nothing_is_wrong_at_zero(user):
     user.load("separable")
     user.press("Gradient descent")
-    assert len(user.layer("fit").line.xData) == 0
-    assert len(user.layer("mistakes").rings.data) == 0
+    assert len(user.overlay("fit").line.xData) == 0
+    assert len(user.overlay("mistakes").rings.data) == 0
     user.keys("End")
     assert user.frame.step > 5 and "grow for ever" in user.message
 

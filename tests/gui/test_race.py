@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QLabel
 
-from engine import Objective, Solver, Status
-from engine.losses import sigmoid
+from engine import Status
+from engine.models.logistic import sigmoid
 from engine.numerals import number
 
 
@@ -20,7 +20,7 @@ def test_one_click_races_descent_against_newton_from_one_start(user):
     user.use(user.board.with_settings(start=(0.2, 1.0)).showing("landscape"))
     user.press("Descent against Newton")
     fit, rival = user.frame.fit, user.frame.timeline.rival
-    assert (fit.settings.solver, rival.settings.solver) == (Solver.GD, Solver.NEWTON)
+    assert (fit.settings.solver, rival.settings.solver) == ("gd", "newton")
     assert user.frame.step == 0
     assert list(fit.at(0).parameters) == list(rival.at(0).parameters) == [0.2, 1.0]
     assert legend(user)[1].text == f"Newton: {rival.step_count} steps, loss {number(fit.best_loss)}"
@@ -28,7 +28,7 @@ def test_one_click_races_descent_against_newton_from_one_start(user):
     colours = user.window.theme.palette
     for view in ("data", "loss", "landscape"):
         named = {key.text.split(":")[0]: key.colour for key in legend(user, view)}
-        assert (named["Gradient descent"], named["Newton"]) == (colours.gd, colours.newton)
+        assert (named["Gradient descent"], named["Newton"]) == colours.solvers[1:3]
     assert user.find("Descent against Newton") is None
     user.press("End the race")
     assert user.frame.timeline.rival is None
@@ -49,7 +49,7 @@ def test_a_pinned_run_keeps_its_setting(user):
 def test_runs_with_different_objectives_are_scored_by_one_loss(user):
     user.load("sigmoid")
     user.press("Descent against Newton")
-    user.use(user.board.with_settings(objective=Objective.SQUARED, ridge=0.1))
+    user.use(user.board.with_settings(objective="squared", ridge=0.1))
     sample, end = user.frame.solution.sample, user.frame.timeline.rival.optimum
     errors = sample.y - sigmoid(end.score(sample.X))
     expected = np.mean(errors**2) + 0.1 * end.coefficients[0] ** 2

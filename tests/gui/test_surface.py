@@ -3,11 +3,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import Solver
 from engine.data.table import Column
-from engine.projection import HEIGHT
-from gui.state import edits
-from gui.state.board import Display
+from engine.geometry.projection import HEIGHT
+from gui.board import edits
+from gui.board.board import Display
 
 KEY = "surface"
 
@@ -35,7 +34,7 @@ def test_each_residual_is_drawn_to_scale(user):
     lengths = np.concatenate([np.diff(line.yData)[::2] for line in view.residuals])
     unit = np.diff(spot(view, 0, 0, [0, 1])[1])
     assert np.sort(-lengths / unit) == pytest.approx(np.sort(user.frame.assessment.residual))
-    assert {"x", "y", "z"} <= {text for _, text, _ in view.cage.words}
+    assert {"x", "y", "z"} <= {text for _, text, _ in view.axes.words}
 
 
 def test_dragging_and_the_keys_turn_it_without_an_undo_entry(user):
@@ -57,7 +56,7 @@ def test_hover_is_shared_with_the_data_plot(user):
     user.hover(x[5], y[5])
     assert np.ravel(view.mark.ring.getData()) == pytest.approx(np.ravel(spot(view, x, y, z))[5::40])
     user.hover(*np.ravel(spot(view, x[9], y[9], z[9])), view=KEY)
-    assert user.session.attention.hover == 9
+    assert user.session.interaction.hover == 9
 
 
 def test_looking_along_the_boundary_lines_the_points_up_by_score(user):
@@ -69,7 +68,7 @@ def test_looking_along_the_boundary_lines_the_points_up_by_score(user):
     assert np.corrcoef(across, user.frame.assessment.score)[0, 1] == pytest.approx(1)
     assert view.camera.extent[1] == pytest.approx(HEIGHT)
     assert "one sigmoid" in view.subheading.text
-    words = [(text, rect) for rect, text, _ in view.cage.words]
+    words = [(text, rect) for rect, text, _ in view.axes.words]
     assert "distance from the boundary" in dict(words)
     assert not set(user.board.roles.features) & set(dict(words))
     assert not any(rect.intersects(view.subheading.rect) for _, rect in words)
@@ -109,10 +108,10 @@ def test_awkward_boards_are_survived(user, data):
         edits.cleared(board),
         edits.deleted(board, np.arange(1, 40)),
         board.with_settings(degree=10),
-        board.with_settings(solver=Solver.GD, rate=1e6),
+        board.with_settings(solver="gd", rate=1e6),
         replace(board, table=huge).with_ranges({"x": (-1e101, 1e101)}),
     ):
         for camera in ((-55, 25), (0, 0), (90, 89), (45, -30)):
             user.use(awkward.with_display(camera=camera))
             assert not view.grab().isNull()
-            assert not any("nan" in text for _, text, _ in view.cage.words)
+            assert not any("nan" in text for _, text, _ in view.axes.words)

@@ -12,7 +12,7 @@ from PySide6.QtSvg import QSvgGenerator
 
 import resources
 from engine.errors import InputError
-from gui.typeset import MAX_LENGTH, text, typeset
+from gui.widgets.typeset import MAX_LENGTH, text, typeset
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -128,7 +128,7 @@ def test_bad_latex_is_explained(latex, complaint):
 
 
 def test_ziamath_waits_for_the_first_formula():
-    script = "import sys, gui.typeset; sys.exit('ziamath' in sys.modules)"
+    script = "import sys, gui.widgets.typeset; sys.exit('ziamath' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", script], cwd=resources.path("..")).returncode == 0
 
 

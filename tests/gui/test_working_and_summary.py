@@ -3,12 +3,12 @@ import pytest
 from PySide6.QtWidgets import QApplication
 
 import engine
-from engine import Solver
 from engine.data.generators import Recipe
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.numerals import number
-from engine.wording import Notation
-from gui.state import tasks
+from engine.solvers.solver import SOLVERS
+from gui.board import presets
+from gui.board.notation import Notation
 
 
 def finish(user):
@@ -60,7 +60,7 @@ def test_the_working_follows_edits_and_notation_into_the_clipboard(user):
     assert "Click" in user.tab("working").notes.text()
     for point in [(-6, -3), (1, -1), (5, 4)]:
         user.click(*point)
-    user.use(user.board.with_settings(solver=Solver.GD).with_display(notation=Notation.BETA))
+    user.use(user.board.with_settings(solver="gd").with_display(notation=Notation.BETA))
     assert "step 0 to step 1" in working(user)[1].caption
     user.press("Copy as LaTeX")
     latex = QApplication.clipboard().text()
@@ -101,25 +101,25 @@ def test_bands_are_drawn_at_the_optimum_and_withheld_under_ridge(user):
     user.press("Prediction band")
     assert "95% prediction band" in legend(user)
     for kind in ("confidence", "prediction"):
-        x, y = user.layer(f"{kind}-band").edges.getData()
+        x, y = user.overlay(f"{kind}-band").edges.getData()
         lower, upper = getattr(summary(user).bands(x[:1, None]), kind)
         assert [y[0], y[-1]] == pytest.approx([lower[0], upper[0]])
     user.use(user.board.with_settings(ridge=0.1))
     assert legend(user).count("Ridge") == 1
-    assert not len(user.layer("confidence-band").edges.xData)
+    assert not len(user.overlay("confidence-band").edges.xData)
 
 
 def test_a_boundarys_band_is_where_a_limit_meets_the_threshold(user):
     user.load("blobs")
     user.press("Confidence band")
     finish(user)
-    places = np.transpose(user.layer("confidence-band").edges.getData())
+    places = np.transpose(user.overlay("confidence-band").edges.getData())
     limits = summary(user).bands(places[~np.isnan(places[:, 0])]).confidence
     assert np.abs(np.subtract(limits, 0.5)).min(axis=0).max() < 0.01
 
 
 def test_a_large_table_is_summarised_off_the_windows_thread(user):
-    user.use(tasks.from_recipe(Recipe("blobs", 50_000)))
+    user.use(presets.from_recipe(Recipe("blobs", 50_000)))
     user.window.commands["tab-summary"].trigger()
     assert user.tab("summary").work.busy
     assert cells(user, "measures")["Accuracy"] == [number(summary(user).accuracy)]
@@ -144,9 +144,9 @@ def test_awkward_boards_are_survived(user, case):
     x, y, settings = AWKWARD[case]
     kind = Kind.CLASS if np.asarray(y).dtype == bool else Kind.NUMBER
     table = Table((Column("a", np.array(x, float)), Column("b", np.array(y, float), kind)))
-    board = tasks.from_dataset(Dataset(table, ("a",), "b"))
+    board = presets.from_dataset(Dataset(table, ("a",), "b"))
     board = board.showing("by-hand").showing("confidence-band")
-    for solver in Solver:
+    for solver in SOLVERS:
         for key in ("working", "summary"):
             user.use(board.with_settings(solver=solver, **settings).with_display(tab=key))
             for step in (0, None):

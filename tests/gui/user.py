@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QToolButton, QWidget
 
-from gui.state import tasks
+from gui.board import presets
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -41,10 +41,10 @@ class User:
         return self.window.workspace.transport.message.text()
 
     def view(self, key="data"):
-        return self.window.workspace.deck.views[key]
+        return self.window.workspace.view_grid.views[key]
 
-    def layer(self, key):
-        return next(layer for layer in self.view().active if layer.key == key)
+    def overlay(self, key):
+        return next(overlay for overlay in self.view().active if overlay.key == key)
 
     def tab(self, key):
         return self.window.workspace.drawer.tabs[key]
@@ -71,7 +71,7 @@ class User:
         self.settle()
 
     def load(self, key):
-        self.use(tasks.started_from(self.board, key))
+        self.use(presets.started_from(self.board, key))
 
     def spot(self, x, y, view="data"):
         return self.view(view).to_screen(x, y).toPoint()

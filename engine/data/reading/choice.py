@@ -11,10 +11,11 @@ from engine.data.reading.extras import rows_named
 from engine.data.reading.labels import find_label, positive_of, truth
 from engine.data.reading.options import Ambiguous
 from engine.data.reading.sheet import Content, Sheet, SheetColumn
-from engine.data.reading.words import key, listed, quoted, spell
+from engine.data.reading.words import key, quoted, spell
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
-from engine.settings import Model
+from engine.models.model import MODELS, model_for
+from engine.numerals import listed
 from engine.types import Indices
 
 _IDENTIFIER = re.compile(
@@ -26,7 +27,7 @@ _IDENTIFIER = re.compile(
 @dataclass(frozen=True, eq=False, slots=True)
 class Choice:
     dataset: Dataset
-    model: Model
+    model: str  # its key
     dropped: Indices  # rows that a fit will not use, as the user's editor numbers them
     file_notes: tuple[str, ...]  # sentences on all else that was left out
 
@@ -46,7 +47,7 @@ def choose(
     sheet: Sheet,
     x: Sequence[str] | None = None,
     y: str | None = None,
-    model: Model | None = None,
+    model: str | None = None,
     positive: str | None = None,
 ) -> Choice:
     """Whatever is None gets its default. Raises Ambiguous if a column in use is in doubt."""
@@ -55,10 +56,10 @@ def choose(
     _check_used(features, target)
     if model is None:
         classes = positive is not None or target.words or len(target.levels) == 2
-        model = Model.LOGISTIC if classes else Model.LINEAR
+        model = model_for(bool(classes)).key
     columns, taken = [], {column.name for column in sheet.columns}
     for column in sheet.columns:
-        if column is target and (model is Model.LOGISTIC or positive is not None or column.words):
+        if column is target and (MODELS[model].classifies or positive is not None or column.words):
             columns.append(_as_classes(column, positive))
             if len(column.labels) > 2:  # one against the rest would lose which class each was
                 name = f"{column.name} (all classes)"

@@ -11,7 +11,8 @@ from engine.data.reading.cells import Cells, Grid
 from engine.data.reading.layout import VALUE, WORD, shape_of
 from engine.data.reading.numbers import is_number, read_numbers
 from engine.data.reading.progress import unwatched
-from engine.data.reading.words import key, listed, spell
+from engine.data.reading.words import key, spell
+from engine.numerals import listed
 from engine.types import Floats, Indices, Mask
 
 Statistic = Callable[[Floats], list[Any]]

@@ -75,10 +75,10 @@ class _Head:
         self.rows, self.split_at_commas = rows, split_at_commas
         width = max(len(row.cells) for row in rows)
         self.shapes = ["".join(map(shape_of, row.cells)).ljust(width) for row in rows]
-        tally = Counter(reversed(self.shapes))
+        loss_value = Counter(reversed(self.shapes))
         self.typical = max(
-            tally,
-            key=lambda shape: (VALUE in shape, tally[shape] * len(shape.replace(EMPTY, ""))),
+            loss_value,
+            key=lambda shape: (VALUE in shape, loss_value[shape] * len(shape.replace(EMPTY, ""))),
         )
         self.filled = [i for i, letter in enumerate(self.typical) if letter != EMPTY]
         self.valued = [i for i, letter in enumerate(self.typical) if letter == VALUE]

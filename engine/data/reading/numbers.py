@@ -153,16 +153,16 @@ def read_numbers(texts: Sequence[str], counts: Indices, bare: int, monitor: Moni
     if len(units) > 1:
         # Zero is zero in any unit.
         readable = (np.abs(values) > 0).any(axis=0)
-        tally = Counter(dict(zip(units, np.bincount(unit_of, counts * readable), strict=True)))
-        tally[""] += bare
-        kept = [units[unit] for unit in _units_kept(tally)]
+        loss_value = Counter(dict(zip(units, np.bincount(unit_of, counts * readable), strict=True)))
+        loss_value[""] += bare
+        kept = [units[unit] for unit in _units_kept(loss_value)]
         values[:, ~np.isin(unit_of, kept) & readable] = np.nan
     is_money = any(map(_IS_CURRENCY.fullmatch, units))
     return Numbers(values[0], values[1], needs_unit=0 not in kept, is_money=is_money)
 
 
-def _units_kept(tally: Counter[str]) -> list[str]:
-    ranked = [unit for unit, _ in tally.most_common()]
+def _units_kept(loss_value: Counter[str]) -> list[str]:
+    ranked = [unit for unit, _ in loss_value.most_common()]
     first_named = next(filter(None, ranked))
     # People type a currency sign on some amounts and leave it off others.
     return ["", first_named] if _IS_CURRENCY.fullmatch(first_named) else ranked[:1]

@@ -9,8 +9,9 @@ import numpy as np
 from engine.data.reading.cells import Cells
 from engine.data.reading.limits import MAX_CLASSES
 from engine.data.reading.options import Ambiguous, ReadOptions
-from engine.data.reading.words import key, listed, quoted, spell
+from engine.data.reading.words import key, quoted, spell
 from engine.errors import InputError
+from engine.numerals import listed
 from engine.types import Floats, Indices
 
 

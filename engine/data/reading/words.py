@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 
 # As programs spell them, so that a bulk parser can be given the list.
 MISSING_MARKERS = ("", ".", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A")
@@ -42,12 +41,3 @@ def spell(cell: str | float) -> str:
 def quoted(text: str) -> str:
     text = tidy(text)
     return f'"{text}"' if len(text) <= _SHOWN else f'"{text[:_SHOWN]}…"'
-
-
-def listed(items: Sequence[str], total: int | None = None) -> str:
-    """The first few items as English, counting the rest of `total`."""
-    shown = list(items[:10])
-    rest = (len(items) if total is None else total) - len(shown)
-    if rest:
-        shown.append(f"{rest:,} more")
-    return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

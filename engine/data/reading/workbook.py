@@ -10,8 +10,9 @@ from pathlib import Path
 from engine.data.reading.cells import Cell, Row
 from engine.data.reading.extent import check_extent
 from engine.data.reading.limits import check_shape
-from engine.data.reading.words import key, listed, quoted
+from engine.data.reading.words import key, quoted
 from engine.errors import Cancelled, InputError
+from engine.numerals import listed
 from engine.types import Monitor
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"

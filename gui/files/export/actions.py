@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QImage
@@ -17,37 +17,36 @@ from PySide6.QtWidgets import QFileDialog, QToolTip
 from engine import Fit
 from engine.errors import Cancelled, InputError
 from engine.types import Monitor
-from gui.files.atomic import replacing
+from gui.board.formats.atomic import replacing
+from gui.board.frame import Frame
+from gui.board.solution import Solution, solve_board
+from gui.board.timeline import timeline_of
+from gui.files.documents import Documents
 from gui.files.export import stills
-from gui.files.export.dialog import FigureDialog, Order, views_offered
+from gui.files.export.dialog import ExportOptions, FigureDialog, views_offered
 from gui.files.export.figure import Figure, Subject
 from gui.files.export.formats import GIF, PNG, SVG, format_of
 from gui.files.export.text import write_points, write_script, write_steps
 from gui.files.messages import reporting
-from gui.files.waiting import wait_for
-from gui.panels.deck import views_on
-from gui.plots.view import View
-from gui.state.frame import Frame
-from gui.state.solution import Solution, solve_board
-from gui.state.timeline import timeline_of
-from gui.widgets import tooltip
-
-if TYPE_CHECKING:
-    from gui.window import MainWindow
+from gui.panels.view_grid import ViewGrid, views_on
+from gui.views.plotting.view import View
+from gui.widgets.basics import tooltip
+from gui.widgets.waiting import wait_for
 
 _Result = TypeVar("_Result")
 POLL_SECONDS = 0.01
 
 
 class Exporter(QObject):
-    _errand = Signal(object, object)
+    _call = Signal(object, object)
 
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window, self.session = window, window.session
-        self.order = Order()
+    def __init__(self, documents: Documents, view_grid: Callable[[], ViewGrid]) -> None:
+        super().__init__(documents)
+        self.documents, self._view_grid = documents, view_grid
+        self.window, self.session = documents.window, documents.session
+        self.order = ExportOptions()
         self.folder: Path | None = None  # that of the last export
-        self._errand.connect(self._run_errand, Qt.ConnectionType.QueuedConnection)
+        self._call.connect(self._run_call, Qt.ConnectionType.QueuedConnection)
 
     def figure(self) -> None:
         with self._exporting():
@@ -113,13 +112,13 @@ class Exporter(QObject):
         return replace(frame, timeline=timeline, position=position, updating=False)
 
     def _subject(self, frame: Frame, views: Iterable[type[View]]) -> Subject:
-        data = self.window.workspace.deck.views["data"]
+        data = self._view_grid().views["data"]
         ranges = data.ranges if data.isVisible() else None
         theme = self.window.theme
         return Subject(frame.board, _solution(frame), tuple(views), theme, frame.step, ranges)
 
     def _ask_path(self, ending: str, suffix: str, title: str) -> Path:
-        documents = self.window.documents
+        documents = self.documents
         stem = re.sub(r"[^\w ,()-]+", " ", documents.name)[:60].strip()
         folder = self.folder or documents.folder
         dialog = QFileDialog(self.window, "Export", str(folder), f"{title} (*{suffix})")
@@ -142,14 +141,12 @@ class Exporter(QObject):
     def _save(self, path: Path, work: Callable[[Monitor], Path | None]) -> None:
         beside = wait_for(self.window, f"Writing {path.name}…", work)
         if beside:
-            self.window.documents.notice.say(
-                f"{path.name} reads {beside.name}. Keep them together."
-            )
+            self.documents.notice.say(f"{path.name} reads {beside.name}. Keep them together.")
         self._say(f"Saved {path.name}")
 
     def _say(self, text: str) -> None:
-        deck = self.window.workspace.deck
-        place = deck.mapToGlobal(QPoint(deck.width() // 3, deck.height() // 10))
+        view_grid = self._view_grid()
+        place = view_grid.mapToGlobal(QPoint(view_grid.width() // 3, view_grid.height() // 10))
         QToolTip.showText(place, tooltip(text), self.window, msecShowTime=2500)
 
     def _copy(self, subject: Subject, width: int) -> None:
@@ -158,7 +155,7 @@ class Exporter(QObject):
             QGuiApplication.clipboard().setImage(figure.still(width))
         self._say("Figure copied")
 
-    def _drawn(self, subject: Subject, order: Order) -> bytes:
+    def _drawn(self, subject: Subject, order: ExportOptions) -> bytes:
         if order.kind is GIF:
             with Figure(subject, order.width) as figure:
                 return wait_for(self.window, "Making the animation…", partial(self._film, figure))
@@ -195,10 +192,10 @@ class Exporter(QObject):
 
     def _in_window(self, work: Callable[[], _Result]) -> _Result:
         outcome: Future[_Result] = Future()
-        self._errand.emit(work, outcome)
+        self._call.emit(work, outcome)
         return outcome.result()
 
-    def _run_errand(self, work: Callable[[], Any], outcome: Future[Any]) -> None:
+    def _run_call(self, work: Callable[[], Any], outcome: Future[Any]) -> None:
         try:
             outcome.set_result(work())
         except Exception as error:  # raised again in the thread that asked

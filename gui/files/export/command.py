@@ -10,18 +10,18 @@ from PySide6.QtWidgets import QApplication
 from engine import Status
 from engine.data.reading import read_file
 from engine.errors import InputError
-from engine.request import Request, is_board, is_lesson
-from gui.files.atomic import replacing
+from gui.board.board import Board
+from gui.board.formats.atomic import replacing
+from gui.board.formats.opening import board_for, table_board
+from gui.board.lessons.format import read_lesson
+from gui.board.request import Request, is_board, is_lesson
+from gui.board.solution import solve_board
 from gui.files.export import stills
 from gui.files.export.figure import Figure, Subject
 from gui.files.export.formats import GIF, PNG, SVG, Format, format_of
 from gui.files.export.gif import gif
-from gui.files.opening import board_for, table_board
-from gui.lessons.format import read_lesson
-from gui.panels.deck import views_on
-from gui.state.board import Board
-from gui.state.solution import solve_board
-from gui.theme import Theme
+from gui.panels.view_grid import views_on
+from gui.widgets.theme import Theme
 
 
 def run(request: Request, output: Path, width: int | None) -> int:

@@ -5,17 +5,17 @@ from dataclasses import dataclass
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
 from engine.errors import InputError
-from engine.wording import typed_number
+from gui.board.frame import Frame
+from gui.board.typed_numbers import typed_number
 from gui.files.export.figure import height_for
 from gui.files.export.formats import FORMATS, GIF, PNG, Format
-from gui.plots.catalogue import VIEWS
-from gui.plots.view import View
-from gui.state.frame import Frame
-from gui.widgets import box, describe, label
+from gui.views.catalogue import VIEWS
+from gui.views.plotting.view import View
+from gui.widgets.basics import box, describe, label
 
 
 @dataclass(frozen=True)
-class Order:
+class ExportOptions:
     view: str | None = None  # its key; None for all
     kind: Format = PNG
     width: int = PNG.width
@@ -27,7 +27,7 @@ def views_offered(frame: Frame) -> list[type[View]]:
 
 
 class FigureDialog(QDialog):
-    def __init__(self, parent: QWidget, frame: Frame, last: Order) -> None:
+    def __init__(self, parent: QWidget, frame: Frame, last: ExportOptions) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export a figure")
         self._frame, self.order = frame, last
@@ -102,5 +102,7 @@ class FigureDialog(QDialog):
         self.copy.setEnabled(ready and self._kind is PNG)
 
     def _finish(self, to_clipboard: bool) -> None:
-        self.order = Order(self.views.currentData(), self._kind, self._width(), to_clipboard)
+        self.order = ExportOptions(
+            self.views.currentData(), self._kind, self._width(), to_clipboard
+        )
         self.accept()

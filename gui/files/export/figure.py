@@ -10,17 +10,18 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.types import Span
-from gui.files.export.relay import Relay
-from gui.panels.deck import SIDE_SHARES
-from gui.plots.data import DataView
-from gui.plots.items import cached
-from gui.plots.view import View
-from gui.state import narration
-from gui.state.board import Board
-from gui.state.session import Session
-from gui.state.solution import Solution
-from gui.state.worker import Worker
-from gui.theme import Theme
+from gui.board.board import Board
+from gui.board.keys import Shown
+from gui.board.solution import Solution
+from gui.files.export.paint_device import ExportPaintDevice
+from gui.panels.view_grid import SIDE_SHARES
+from gui.session.session import Session
+from gui.session.worker import Worker
+from gui.text import narration
+from gui.views.data import DataView
+from gui.views.plotting.items import cached
+from gui.views.plotting.view import View
+from gui.widgets.theme import Theme
 
 # The width at which a figure is laid out before it is enlarged, by its number of views.
 NATURAL_WIDTHS = (960, 960, 960, 1120, 1280)
@@ -99,8 +100,8 @@ class Figure(QWidget):
                 if hasattr(item, "setExportMode"):
                     item.setExportMode(True)
             scene.prepareForPaint()
-            with Relay(painter, view.geometry()).painting() as relayed:
-                scene.render(relayed, area, area)
+            with ExportPaintDevice(painter, view.geometry()).painting() as passed_on:
+                scene.render(passed_on, area, area)
 
     def still(self, width: int) -> QImage:
         image = QImage(width, height_for(width), QImage.Format.Format_RGB32)
@@ -123,7 +124,7 @@ class Figure(QWidget):
 
     def _view(self, kind: type[View], subject: Subject) -> View:
         # Right angles need the plot's own shape, so there the ranges cannot be the screen's.
-        if kind is DataView and subject.ranges and not subject.board.shows("perpendiculars"):
+        if kind is DataView and subject.ranges and not subject.board.shows(Shown.PERPENDICULARS):
             return _DataAsOnScreen(self.session, self.theme, subject.ranges)
         return kind(self.session, self.theme)
 
@@ -156,10 +157,10 @@ class Figure(QWidget):
             colour = QColor(theme.solver_colour(frame.board.settings.solver))
             painter.fillRect(QRect(0, strip.top() - 1, played, max(1, theme.px(3))), colour)
         names = narration.run_names(frame.board)[: 2 if frame.timeline.rival else 1]
-        with Relay(painter, strip).painting() as relayed:
-            relayed.setFont(theme.font(1.07))
-            relayed.setPen(QColor(colours.text))
-            relayed.drawText(
+        with ExportPaintDevice(painter, strip).painting() as passed_on:
+            passed_on.setFont(theme.font(1.07))
+            passed_on.setPen(QColor(colours.text))
+            passed_on.drawText(
                 QRect(theme.px(10), 1, strip.width(), strip.height()),
                 Qt.AlignmentFlag.AlignVCenter,
                 f"{' and '.join(names)}: {narration.counter(frame)}",

@@ -9,7 +9,7 @@ from PIL import Image
 from PySide6.QtGui import QImage
 
 from engine.types import Monitor
-from gui.state.pacing import Pace
+from gui.board.pacing import Pace
 
 FRAME_MS, FIRST_MS, LAST_MS = 50, 700, 2500
 PALETTE_FRAMES = 7
@@ -18,10 +18,10 @@ EXACT_COLOURS = 48
 UNSEEN_CHANGE = 3  # of 255. Leaving such pixels as they were nearly halves a file with shading.
 Colours = NDArray[np.uint32]  # each is 0xRRGGBB
 # Given a position among the steps, and something to call while it waits.
-Camera = Callable[[float, Callable[[], None]], QImage]
+PictureAt = Callable[[float, Callable[[], None]], QImage]
 
 
-def gif(pace: Pace, picture_at: Camera, monitor: Monitor) -> bytes:
+def gif(pace: Pace, picture_at: PictureAt, monitor: Monitor) -> bytes:
     count = round(pace.seconds * 1000 / FRAME_MS)
     positions = [pace.position(index / count) for index in range(count)] + [float(pace.last)]
     durations = [FIRST_MS, *[FRAME_MS] * (count - 1), LAST_MS][-len(positions) :]

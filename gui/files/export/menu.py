@@ -1,30 +1,32 @@
 """The commands that export. The work behind them is loaded when one is first chosen."""
 
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
 
-from gui.commands import Command
+from gui.files.documents import Documents
+from gui.panels.view_grid import ViewGrid
+from gui.widgets.commands import Command
 
 if TYPE_CHECKING:
     from gui.files.export.actions import Exporter
-    from gui.window import MainWindow
 
 MENU, SECTION = "File/Export", 5
 
 
 class Exports(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self.window, self.session = window, window.session
-        window.commands.add(self._commands())
+    def __init__(self, documents: Documents, view_grid: Callable[[], ViewGrid]) -> None:
+        super().__init__(documents)
+        self.documents, self.session, self._view_grid = documents, documents.session, view_grid
+        documents.window.commands.add(self._commands())
 
     @cached_property
     def exporter(self) -> "Exporter":
         from gui.files.export.actions import Exporter
 
-        return Exporter(self.window)
+        return Exporter(self.documents, self._view_grid)
 
     def _commands(self) -> list[Command]:
         session = self.session

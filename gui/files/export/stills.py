@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
 from gui.files.export.figure import Figure, height_for
-from gui.files.export.relay import with_whole_lines
+from gui.files.export.paint_device import with_whole_lines
 
 PDF_PIXELS_PER_INCH = 144  # so that the default width fills a 13⅓ inch slide
 

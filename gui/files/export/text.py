@@ -6,12 +6,12 @@ from pathlib import Path
 
 from engine import Fit
 from engine.data.table import Column
-from engine.export.script import MOST_INLINE_CELLS, script, script_data
-from engine.export.tables import csv_pieces, point_columns, step_columns
 from engine.types import Monitor
-from gui.files.atomic import replacing
-from gui.state.frame import Frame
-from gui.state.solution import Solution
+from gui.board.formats.atomic import replacing
+from gui.board.frame import Frame
+from gui.board.solution import Solution
+from gui.text.csv_tables import csv_pieces, point_columns, step_columns
+from gui.text.script import MOST_INLINE_CELLS, script, script_data
 
 
 def write_points(path: Path, frame: Frame, monitor: Monitor) -> None:

@@ -8,7 +8,7 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.preprocessing import PolynomialFeatures
 
-from engine import Cancelled, InputError, Model, Settings, Solver, fit
+from engine import Cancelled, InputError, Settings, fit
 from engine.comparisons.holdout import errors_by_degree, held_out, knn_errors, predictor_errors
 from engine.data.generators import Recipe, generate
 
@@ -37,7 +37,7 @@ def test_another_seed_is_another_split():
 def test_linear_errors_match_numpy_and_show_overfitting():
     X, y, test = points("curve", 40)
     x = X[:, 0]
-    errors = errors_by_degree(X, y, test, Settings(solver=Solver.GD, rate=100))
+    errors = errors_by_degree(X, y, test, Settings(solver="gd", rate=100))
     assert errors.degrees == tuple(range(1, 11))
     for degree, *ours in zip(errors.degrees, errors.train, errors.test, strict=True):
         prediction = np.polynomial.Polynomial.fit(x[~test], y[~test], degree)(x)
@@ -60,7 +60,7 @@ def test_the_sweep_agrees_with_separate_fits(shape, offset, intercept):
 
 def test_logistic_errors_match_scikit_learn():
     X, y, test = points("rings", 200, noise=0.8)
-    errors = errors_by_degree(X, y, test, Settings(Model.LOGISTIC))
+    errors = errors_by_degree(X, y, test, Settings("logistic"))
     for degree in (1, 2, 3):
         terms = PolynomialFeatures(degree, include_bias=False).fit_transform(X)
         oracle = LogisticRegression(C=1e12, solver="newton-cholesky").fit(terms[~test], y[~test])
@@ -69,7 +69,7 @@ def test_logistic_errors_match_scikit_learn():
 
 
 def test_separable_training_points_are_all_right():
-    assert not errors_by_degree(*points("separable", 40), Settings(Model.LOGISTIC)).train.any()
+    assert not errors_by_degree(*points("separable", 40), Settings("logistic")).train.any()
 
 
 def test_degrees_stop_where_the_training_points_run_out_unless_ridge_is_on():
@@ -86,12 +86,12 @@ def test_a_predictors_errors():
 
 @pytest.mark.parametrize(
     ("shape", "model", "oracle"),
-    [("curve", Model.LINEAR, KNeighborsRegressor), ("blobs", Model.LOGISTIC, KNeighborsClassifier)],
+    [("curve", "linear", KNeighborsRegressor), ("blobs", "logistic", KNeighborsClassifier)],
 )
 def test_knn_errors_match_scikit_learn(shape, model, oracle):
     X, y, test = points(shape, 100)
     expected = mean_squares(oracle(5).fit(X[~test], y[~test]).predict(X), y, test)
-    assert astuple(knn_errors(X, y, test, 5, model)) == pytest.approx(expected)
+    assert astuple(knn_errors(X, y, test, 5, model == "logistic")) == pytest.approx(expected)
 
 
 def test_the_monitor_can_cancel():

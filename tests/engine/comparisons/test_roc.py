@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from engine.comparisons.roc import roc_curve
 from engine.errors import InputError
-from engine.losses import threshold_score
+from engine.models.predictor import threshold_score
 
 random = np.random.default_rng(0)
 Y = random.integers(2, size=300)

@@ -68,7 +68,7 @@ def test_least_squares_takes_one_step(ridge):
     theta = fit.problem.coordinates(fit.steps[0].predictor)
     jump = np.linalg.solve(fit.problem.hessian(theta), fit.problem.gradient(theta))
     np.testing.assert_allclose(fit.problem.predictor(theta - jump).coefficients, fit.coefficients)
-    assert fit.coefficients.tolist() == closed.coefficients.tolist()
+    np.testing.assert_allclose(fit.coefficients, closed.coefficients, rtol=1e-14)
 
 
 def test_a_step_limit_is_reported():

@@ -4,8 +4,8 @@ import sys
 from pathlib import Path
 
 from engine.data.generators import Recipe
-from gui.files.board_format import write_board
-from gui.state import tasks
+from gui.board import presets
+from gui.board.formats.board_format import write_board
 
 # A process can have only one application, and the tests already have theirs.
 PROGRAM = """
@@ -13,8 +13,8 @@ import sys
 from pathlib import Path
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QFileOpenEvent
-from gui.files.application import Application
-from gui.window import MainWindow
+from gui.window.application import Application
+from gui.window.main_window import MainWindow
 
 path = Path(sys.argv[1])
 app = Application([])
@@ -30,7 +30,7 @@ print(window.documents.name, len(window.session.board.table))
 
 def test_a_file_that_the_system_names_before_there_is_a_window_opens(tmp_path):
     path = tmp_path / "week 3.fitboard"
-    write_board(path, tasks.from_recipe(Recipe("line", 12)), None)
+    write_board(path, presets.from_recipe(Recipe("line", 12)), None)
     done = subprocess.run(
         [sys.executable, "-c", PROGRAM, path],
         cwd=Path(__file__).parents[3],

@@ -6,9 +6,9 @@ import pytest
 
 from engine.data.generators import Recipe
 from engine.errors import Cancelled, InputError
-from gui.files.atomic import replacing
-from gui.files.board_format import write_board
-from gui.state import tasks
+from gui.board import presets
+from gui.board.formats.atomic import replacing
+from gui.board.formats.board_format import write_board
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX links, modes or limits")
 
@@ -59,7 +59,7 @@ def test_links_and_permissions_are_kept(old):
 def test_a_full_disk_keeps_the_old_file(old):
     import resource
 
-    board = tasks.from_recipe(Recipe("line", 5000))
+    board = presets.from_recipe(Recipe("line", 5000))
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     handler = signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, limits[1]))

@@ -1,11 +1,11 @@
 import pytest
 
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.formats.board_format import read_board, write_board
 from gui.files.autosave import Slot, abandoned
-from gui.files.board_format import read_board, write_board
-from gui.files.work import Origin
-from gui.state import tasks
-from gui.state.board import Board
-from gui.window import MainWindow
+from gui.files.unsaved import Origin
+from gui.window.main_window import MainWindow
 from tests.benchmarks import kills
 from tests.gui.user import User
 
@@ -20,7 +20,7 @@ def autosaved(user):
 
 def left_behind(home, name="a", origin=None):
     slot = Slot(home / "autosave" / name)
-    slot.write(tasks.started_from(Board(), "line"), None, origin)
+    slot.write(presets.started_from(Board(), "line"), None, origin)
     slot.lock.unlock()
     return slot
 

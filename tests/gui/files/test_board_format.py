@@ -6,18 +6,17 @@ import numpy as np
 import pytest
 import tomli_w
 
-from engine import Model, Objective, Solver
 from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES, Recipe
 from engine.data.table import Column, Kind, Table
 from engine.errors import InputError
-from engine.request import Request
 from engine.settings import Settings
-from engine.wording import Notation
-from gui.files.board_format import board_from_dict, board_to_dict, read_board, write_board
-from gui.files.opening import board_for
-from gui.state import tasks
-from gui.state.board import Board, Display, Roles
+from gui.board import presets
+from gui.board.board import Board, Display, Roles
+from gui.board.formats.board_format import board_from_dict, board_to_dict, read_board, write_board
+from gui.board.formats.opening import board_for
+from gui.board.notation import Notation
+from gui.board.request import Request
 from tests.gui.board_fuzz import VERSION_1, fuzz
 
 
@@ -33,12 +32,12 @@ def assert_same(one, other):
 def test_version_1_always_opens(user):
     board, step = read_board(VERSION_1)
     start = (1e-9, *[0.0] * 8)
-    descent = (1e-19, 0.5, 4, 7, Objective.SQUARED, False, start, 50)
+    descent = (1e-19, 0.5, 4, 7, "squared", False, start, 50)
     assert board == Board(
         board.table,
         Roles(("hours", "sleep", "day"), "réussi", "hours", "sleep", "réussi"),
-        Settings(Model.LOGISTIC, Solver.GD, 2, False, 0.01, False, *descent),
-        Settings(Model.LOGISTIC, Solver.NEWTON, ridge=0.1),
+        Settings("logistic", "gd", 2, False, 0.01, False, *descent),
+        Settings("logistic", "newton", ridge=0.1),
         test_share=0.25,
         split_seed=3,
         recipe=Recipe("blobs", 12, 0.5, 9, 30.0, 2.0),
@@ -82,7 +81,7 @@ def test_a_file_keeps_every_bit(tmp_path, rows):
 
 @pytest.mark.parametrize("key", [*SHAPES, *EXAMPLES])
 def test_a_board_goes_through_toml(key):
-    board = tasks.started_from(Board(), key)
+    board = presets.started_from(Board(), key)
     assert_same(board_from_dict(tomllib.loads(tomli_w.dumps(board_to_dict(board)))), board)
 
 
@@ -140,10 +139,10 @@ def test_a_file_that_is_no_board_says_so(tmp_path, text, cause):
 def test_options_go_on_top_of_a_board():
     board, step = board_for(Request(VERSION_1, x=("HOURS",), y="sleep", settings={"degree": 3}))
     assert (board.roles.features, board.roles.target, step) == (("hours",), "sleep", None)
-    assert (board.settings.model, board.settings.degree) == (Model.LINEAR, 3)
-    assert board_for(Request(settings={"model": Model.LOGISTIC}))[0].has_classes
+    assert (board.settings.model, board.settings.degree) == ("linear", 3)
+    assert board_for(Request(settings={"model": "logistic"}))[0].has_classes
     with pytest.raises(InputError, match="no closed form"):
-        board_for(Request(VERSION_1, settings={"solver": Solver.CLOSED_FORM}))
+        board_for(Request(VERSION_1, settings={"solver": "closed-form"}))
 
 
 def test_a_mutated_board_opens_or_is_refused(user, tmp_path):

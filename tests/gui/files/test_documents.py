@@ -3,11 +3,10 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
-from engine import Solver
-from gui.files.board_format import board_to_dict, read_board, write_board
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.history import History
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.formats.board_format import board_to_dict, read_board, write_board
+from gui.session.history import History
 from tests.gui.user import LEFT, PLAIN, User
 
 
@@ -28,7 +27,7 @@ def rows(path):
 
 
 def test_a_saved_board_reopens_with_its_playhead(user, dialogs, saved):
-    user.use(user.board.with_settings(solver=Solver.GD))
+    user.use(user.board.with_settings(solver="gd"))
     user.keys("Home", "Right", "Right", "Ctrl+S")
     before = board_to_dict(user.board)
     user.keys("Ctrl+N")
@@ -54,7 +53,7 @@ def test_the_mark_follows_edits_and_undo_but_not_looking(user, saved):
 @pytest.mark.parametrize("key", ["line", "blobs", "galton"])
 def test_an_example_is_work_only_once_it_is_touched(user, key):
     user.load(key)
-    user.use(user.board.with_settings(solver=Solver.GD))
+    user.use(user.board.with_settings(solver="gd"))
     assert not user.window.isWindowModified()
     user.use(user.board.with_settings(degree=2))
     assert user.window.isWindowModified()
@@ -85,7 +84,7 @@ def test_work_stays_when_its_save_is_cancelled_or_fails(user, dialogs, saved):
 
 
 def test_a_file_changed_elsewhere_is_not_overwritten_unasked(user, dialogs, saved):
-    write_board(saved, tasks.started_from(Board(), "line"), None)
+    write_board(saved, presets.started_from(Board(), "line"), None)
     dialogs.expect("Cancel", "Replace it")
     user.choose("save")
     assert rows(saved) == 40
@@ -114,7 +113,7 @@ def test_a_failed_load_changes_nothing(user, dialogs, saved, tmp_path, name):
 def test_during_a_lesson_the_question_is_about_ones_own_board(user, dialogs, saved, tmp_path):
     user.click(0, 0)
     user.session.borrow(
-        History(tasks.started_from(Board(), "line").with_display(controls=frozenset()))
+        History(presets.started_from(Board(), "line").with_display(controls=frozenset()))
     )
     assert user.window.isWindowModified()
     dialogs.expect(tmp_path / "copy.fitboard", "Save")
@@ -148,7 +147,7 @@ def test_a_dropped_file_opens(user, saved):
 
 
 def test_a_new_window_has_a_board_of_its_own(user, saved):
-    other = User(user.window.documents.new_window())
+    other = User(user.window.new_window())
     other.click(0, 0)
     assert (len(other.board.table), len(user.board.table)) == (1, 3)
     User.leave(other.window)

@@ -12,14 +12,13 @@ from PIL import Image, ImageFilter, ImageSequence
 from PySide6.QtGui import QImage, QPainter
 from PySide6.QtSvg import QSvgRenderer
 
-from engine import Solver
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.solution import solve_board
 from gui.files.export import stills
 from gui.files.export.figure import Figure, Subject
-from gui.panels.deck import views_on
-from gui.state import tasks
-from gui.state.board import Board
-from gui.state.solution import solve_board
-from gui.theme import Theme
+from gui.panels.view_grid import views_on
+from gui.widgets.theme import Theme
 from main import main
 
 ROOT = Path(__file__).parents[3]
@@ -45,7 +44,7 @@ def blurred(image):
 
 @pytest.mark.parametrize("shape", ["blobs", "outlier", "plane"])
 def test_an_enlarged_picture_matches_the_windows_own_painting(shape):
-    board = tasks.started_from(Board(), shape).with_settings(solver=Solver.GD)
+    board = presets.started_from(Board(), shape).with_settings(solver="gd")
     with Figure(Subject(board, solve_board(board), tuple(views_on(board)), Theme(), 4)) as figure:
         figure.session.settle()
         screen = blurred(figure.film_frame())
@@ -53,10 +52,10 @@ def test_an_enlarged_picture_matches_the_windows_own_painting(shape):
 
 
 def test_a_drawing_of_timestamps_keeps_its_points_in_place():
-    board = tasks.started_from(Board(), "line")
+    board = presets.started_from(Board(), "line")
     x = board.table["x"]
     table = board.table.with_column(x.holding(x.values + 1.7e9))
-    board = tasks.fitted_to_data(Board(table, board.roles))
+    board = presets.fitted_to_data(Board(table, board.roles))
     with Figure(Subject(board, solve_board(board), tuple(views_on(board)[:1]), Theme())) as figure:
         picture, drawing = figure.still(1920), stills.svg(figure, 1920)
     drawn = QImage(picture.size(), QImage.Format.Format_RGB32)

@@ -10,14 +10,14 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine import Solver
 from engine.data.generators import Recipe
+from gui.board import presets
 from gui.files.export.figure import Figure, Subject
 from gui.files.export.formats import FORMATS, GIF, PNG, SVG
-from gui.files.waiting import ProgressDialog
-from gui.panels.deck import views_on
-from gui.state import narration, tasks
-from gui.theme import PALETTES
+from gui.panels.view_grid import views_on
+from gui.text import narration
+from gui.widgets.theme import PALETTES
+from gui.widgets.waiting import ProgressDialog
 from tests.calculator import calculate
 
 
@@ -45,7 +45,7 @@ def out(tmp_path):
 
 def descend(user, shape="blobs", steps=12):
     user.load(shape)
-    user.use(user.board.with_settings(solver=Solver.GD, max_steps=steps))
+    user.use(user.board.with_settings(solver="gd", max_steps=steps))
 
 
 def test_a_figure_has_the_screens_step_numbers_and_ticks(user, dialogs, out):
@@ -123,12 +123,12 @@ def test_the_tables_hold_the_step_on_show(user, dialogs, out):
         with (out / f"{name}.csv").open(encoding="utf-8-sig", newline="") as file:
             tables[name] = list(csv.DictReader(file))
     mean = np.mean([float(row["squared error"]) for row in tables["points"]])
-    assert mean == pytest.approx(user.frame.tally.mean)
+    assert mean == pytest.approx(user.frame.loss_value.mean)
     assert mean == pytest.approx(float(tables["steps"][2]["mean squared error"]))
 
 
 def test_a_large_table_goes_beside_the_script_and_replaces_nothing(user, dialogs, out):
-    user.use(tasks.from_recipe(Recipe("blobs", 1000)).showing("holdout"))
+    user.use(presets.from_recipe(Recipe("blobs", 1000)).showing("holdout"))
     (out / "fit data.csv").write_text("mine")
     dialogs.expect(out / "fit.py")
     user.choose("export-script")

@@ -6,9 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from engine import Solver
 from engine.errors import InputError
-from engine.request import Request
+from gui.board.request import Request
 
 TABLES = Path(__file__).parents[2] / "fixtures" / "tables"
 FLOWERS = "w,h,kind\n" + "".join(f"{i % 7},{i * i % 11},{'abc'[i % 3]}\n" for i in range(18))
@@ -55,8 +54,8 @@ def test_dropped_rows_are_shown_before_and_named_after(user, dialogs, table):
 
 
 def test_the_command_line_opens_a_clean_table_with_no_dialog(user, dialogs, table):
-    user.window.documents.start(Request(table(FLOWERS), y="h", settings={"solver": Solver.GD}))
-    assert (user.board.roles.target, user.board.settings.solver) == ("h", Solver.GD)
+    user.window.documents.start(Request(table(FLOWERS), y="h", settings={"solver": "gd"}))
+    assert (user.board.roles.target, user.board.settings.solver) == ("h", "gd")
     with pytest.raises(InputError, match="no column called"):
         user.window.documents.start(Request(table(FLOWERS), y="depth"))
 

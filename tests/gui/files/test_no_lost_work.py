@@ -11,11 +11,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget
 
-from engine.request import Request
+from gui.board import edits
+from gui.board.board import Board
+from gui.board.formats.board_format import read_board, write_board
+from gui.board.request import Request
 from gui.files.autosave import Autosave, abandoned
-from gui.files.board_format import read_board, write_board
-from gui.state import edits
-from gui.state.board import Board
 
 MARKS = "name,group,hours,mark\nAda,a,1,40\n=Bo,b,3,52\n,c,4,\nDi,a,7,71\nEd,b,2,49\n"
 
@@ -126,9 +126,9 @@ def test_a_stage_keeps_its_edits_until_reset(user, dialogs, tmp_path):
 CHILD = """
 import sys
 from PySide6.QtCore import QTimer
-from engine.request import Request
-from gui import app
-from gui.state import edits
+from gui.board.request import Request
+from gui.window import app
+from gui.board import edits
 
 def add_a_point():
     session = next(w for w in qt.topLevelWidgets() if hasattr(w, "documents")).session

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from gui.files.board_format import board_to_dict, read_board, write_board
-from gui.state.solution import solve_board
+from gui.board.formats.board_format import board_to_dict, read_board, write_board
+from gui.board.solution import solve_board
 
 FIXTURES = Path(__file__).parents[2] / "fixtures"
 NUMBERS = json.loads((FIXTURES / "version-1-numbers.json").read_text())

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.errors import Cancelled
-from gui.files.waiting import wait_for
+from gui.widgets.waiting import wait_for
 
 
 def test_work_gives_its_result_or_its_error(user):

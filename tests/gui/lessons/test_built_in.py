@@ -6,13 +6,14 @@ from pathlib import Path
 
 import pytest
 
-from engine.measures import knn_error
-from gui.lessons.format import read_lesson
+from gui.board.lessons.format import read_lesson
+from gui.board.lessons.measures import MEASURES, Moment
+from gui.board.lessons.prose import WORDS, plain
+from gui.board.lessons.quantities import knn_error
+from gui.board.solution import solve_board
 from gui.lessons.library import built_in
-from gui.lessons.measures import MEASURES, NO_VALUE, Moment
-from gui.lessons.prose import WORDS, plain
 from gui.panels.names import names
-from gui.state.solution import solve_board
+from gui.text.lesson_text import NO_VALUE, filled
 
 ROOT = Path(__file__).parents[3]
 
@@ -31,7 +32,7 @@ def test_each_task_is_unmet_at_first_and_met_after_show_me(user, listing):
         assert playing.attempt.stage is stage
         assert user.frame.fit is not None
         assert (stage.task is None) == listing.is_lecture
-        assert NO_VALUE not in plain(stage.text.filled(playing.moment)), stage.title
+        assert NO_VALUE not in plain(filled(stage.text, playing.moment)), stage.title
         if stage.guess:
             user.press(stage.guess.choices[0])
         if stage.task:
@@ -41,7 +42,7 @@ def test_each_task_is_unmet_at_first_and_met_after_show_me(user, listing):
             if user.session.playback.playing:
                 user.keys("End")
             assert playing.attempt.is_done, stage.title
-            assert NO_VALUE not in plain(stage.after.filled(playing.attempt.met_at)), stage.title
+            assert NO_VALUE not in plain(filled(stage.after, playing.attempt.met_at)), stage.title
         user.window.lessons.next_stage()
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from engine import InputError, Model, Solver
-from engine.wording import Notation
-from gui.lessons.format import MAX_BYTES, read_lesson
-from gui.lessons.prose import Piece, Style
+from engine import InputError
+from gui.board.lessons.format import MAX_BYTES, read_lesson
+from gui.board.lessons.prose import Piece, Style
+from gui.board.notation import Notation
 
 TASK = 'data = "line"\ntask = "Go."\nanswer.step = 0\n'
 
@@ -26,18 +26,18 @@ def test_a_stage_goes_on_from_the_one_before_until_it_names_new_data(stages):
     assert (first.board.settings.rate, first.step) == (0.01, 0)
     assert not first.board.offers("points") and second.board.offers("points")
     assert second.board.table is first.board.table
-    assert (second.board.settings.solver, second.board.settings.rate) == (Solver.GD, None)
+    assert (second.board.settings.solver, second.board.settings.rate) == ("gd", None)
     assert (second.step, second.board.display.shown) == (None, {"loss"})
-    assert (len(third.board.table), third.board.settings.solver) == (23, Solver.NEWTON)
+    assert (len(third.board.table), third.board.settings.solver) == (23, "newton")
 
 
 @pytest.mark.parametrize(
     ("text", "model", "features", "targets"),
     [
-        ("points = [[1, 2], [3, 4.5]]", Model.LINEAR, 1, [2, 4.5]),
-        ('points = [[1, -1], [3, 1]]\nsettings.model = "logistic"', Model.LOGISTIC, 1, [0, 1]),
-        ("points = [[1, 2, 1], [3, 4, 0]]", Model.LOGISTIC, 2, [1, 0]),
-        ('points = [[1, 2, 7], [3, 4, 8]]\nsettings.model = "linear"', Model.LINEAR, 2, [7, 8]),
+        ("points = [[1, 2], [3, 4.5]]", "linear", 1, [2, 4.5]),
+        ('points = [[1, -1], [3, 1]]\nsettings.model = "logistic"', "logistic", 1, [0, 1]),
+        ("points = [[1, 2, 1], [3, 4, 0]]", "logistic", 2, [1, 0]),
+        ('points = [[1, 2, 7], [3, 4, 8]]\nsettings.model = "linear"', "linear", 2, [7, 8]),
     ],
 )
 def test_points_make_each_kind_of_plot(stages, text, model, features, targets):
@@ -53,7 +53,7 @@ def test_points_are_moved_then_removed_then_added(stages):
 
 def test_a_rival_is_the_stage_with_some_settings_changed(stages):
     racing, alone = stages('data = "sigmoid"\nrace.solver = "gd"', 'race = "none"')
-    assert (racing.board.pinned.model, racing.board.pinned.solver) == (Model.LOGISTIC, Solver.GD)
+    assert (racing.board.pinned.model, racing.board.pinned.solver) == ("logistic", "gd")
     assert alone.board.pinned is None
 
 
@@ -143,6 +143,6 @@ def test_markup_is_read_in_both_notations(stages):
 
 
 def test_the_reader_loads_no_widgets():
-    code = "import sys, gui.lessons.format; sys.exit('PySide6.QtWidgets' in sys.modules)"
+    code = "import sys, gui.board.lessons.format; sys.exit('PySide6.QtWidgets' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3])
     assert run.returncode == 0

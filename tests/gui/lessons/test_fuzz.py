@@ -11,15 +11,16 @@ import tomllib
 import tomli_w
 
 from engine import InputError
-from gui.lessons.format import STAGE_KEYS, read_lesson
+from gui.board.frame import Frame
+from gui.board.lessons.format import STAGE_KEYS, read_lesson
+from gui.board.lessons.measures import MEASURES, Moment
+from gui.board.points import points_of
+from gui.board.solution import solve_board
+from gui.board.timeline import timeline_of
 from gui.lessons.library import built_in
-from gui.lessons.measures import MEASURES, Moment, quoted
-from gui.lessons.vetting import vet
-from gui.state.frame import Frame
-from gui.state.points import points_of
-from gui.state.solution import solve_board
-from gui.state.timeline import timeline_of
-from gui.theme import Theme
+from gui.lessons.validation import validate
+from gui.text.lesson_text import quoted
+from gui.widgets.theme import Theme
 
 ROUNDS = int(os.environ.get("FITBOARD_FUZZ", 150))
 SOURCES = [listing.path.read_text(encoding="utf-8") for listing in built_in()]
@@ -72,7 +73,7 @@ def test_a_mutated_lesson_opens_or_is_explained(qapp, tmp_path):
         path.write_bytes(mutate(chance.choice(SOURCES), chance))
         try:
             lesson = read_lesson(path)
-            vet(lesson, Theme())
+            validate(lesson, Theme())
         except InputError as error:
             assert re.match(r"mutant\.toml[,:] ", error.what) and error.remedy, seed
             continue

@@ -4,11 +4,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from engine import InputError
+from gui.board.board import Board
 from gui.lessons.library import Progress, built_in
 from gui.lessons.panel import LessonPanel
 from gui.lessons.playing import REST_MS
-from gui.state.board import Board
-from gui.theme import Theme
+from gui.widgets.theme import Theme
 
 LESSON = """
 [[stage]]

@@ -2,13 +2,13 @@ import pytest
 from PySide6.QtWidgets import QToolTip
 
 from engine import InputError
-from engine.request import Request
-from gui.files.board_format import board_to_dict
-from gui.lessons.format import read_lesson
+from gui.board import edits
+from gui.board.formats.board_format import board_to_dict
+from gui.board.lessons.format import read_lesson
+from gui.board.request import Request
 from gui.lessons.stage_dialog import StageDialog
 from gui.panels.column_ticks import TICKED, spare_columns
 from gui.panels.names import names
-from gui.state import edits
 
 
 @pytest.fixture

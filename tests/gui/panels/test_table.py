@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.table import Column, Dataset, Kind, Table
-from gui.state import tasks
+from gui.board import presets
 from tests.gui.user import LEFT, PLAIN
 
 COLUMNS = (
@@ -19,7 +19,7 @@ COLUMNS = (
 
 @pytest.fixture
 def tab(user):
-    user.use(tasks.from_dataset(Dataset(Table(COLUMNS), ("day",), "size")))
+    user.use(presets.from_dataset(Dataset(Table(COLUMNS), ("day",), "size")))
     user.keys("Ctrl+3")
     return user.tab("table")
 
@@ -99,10 +99,10 @@ def test_selection_and_hover_are_shared_with_the_plots(user, tab):
     click(user, tab, 0)
     user.keys("Shift+Down", "Shift+Down")
     click(user, tab, 1, modifier=Qt.KeyboardModifier.ControlModifier)
-    assert user.session.attention.selection == (0, 2)
+    assert user.session.interaction.selection == (0, 2)
     QTest.mouseMove(tab.grid.viewport(), spot(tab, 2))
     user.settle()
-    assert user.session.attention.hover == 2
+    assert user.session.interaction.hover == 2
     user.keys("Del")
     assert user.board.table["size"].values.tolist() == [2]
     assert tab.model.rowCount() == 2
@@ -142,4 +142,4 @@ def test_the_end_of_a_long_table_is_a_key_away(user, tab):
     user.use(replace(user.board, table=long))
     click(user, tab, 0)
     user.keys("Ctrl+End", "Up")
-    assert user.session.attention.selection == (199_999,)
+    assert user.session.interaction.selection == (199_999,)

@@ -6,7 +6,6 @@ import pytest
 from engine.data.reading import Ambiguous, choose, read_text
 from engine.data.table import Kind
 from engine.errors import InputError
-from engine.settings import Model
 
 MIXED = read_text(
     "no,Name,Day,Height,sex,Weight\n1,Al,2025-01-01,170,M,70\n2,Bo,2025-01-02,160,f,55\n"
@@ -85,7 +84,7 @@ def test_a_positive_class_makes_numbers_classes():
 
 
 def test_the_linear_model_keeps_two_numbers_as_they_are():
-    target = choose(labelled(3, 4, 4), model=Model.LINEAR).dataset.table["y"]
+    target = choose(labelled(3, 4, 4), model="linear").dataset.table["y"]
     assert (target.kind, target.values.tolist()) == (Kind.NUMBER, [3, 4, 4])
 
 
@@ -96,7 +95,7 @@ def test_the_linear_model_keeps_two_numbers_as_they_are():
         ({"x": ["name"]}, "holds text"),
         ({"x": ["height"], "y": "height"}, "twice"),
         ({"y": "sex", "positive": "x"}, 'no class called "x"'),
-        ({"y": "day", "model": Model.LOGISTIC}, "too many different values"),
+        ({"y": "day", "model": "logistic"}, "too many different values"),
     ],
 )
 def test_refusals(arguments, cause):

@@ -1,1 +1,0 @@
-"""Results as text for other programs: tables for a spreadsheet, and a NumPy script."""

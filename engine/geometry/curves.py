@@ -1,0 +1,105 @@
+"""Where a fit lies on a two-dimensional plot."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.geometry.contours import Path, contour_lines
+from engine.models.predictor import Predictor
+from engine.types import Floats, Span
+
+VALUE_LINES = 7
+
+
+@dataclass(frozen=True)
+class Section:
+    """A line or a plane through feature space: the features off the axes are held still."""
+
+    held: tuple[float, ...]  # one for each feature; those on the axes are ignored
+    across: int
+    up: int | None
+
+    def features(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
+        across, up = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
+        columns = np.repeat(np.array(self.held)[:, None], across.size, axis=1)
+        columns[self.across] = across.ravel()
+        if self.up is not None:
+            columns[self.up] = up.ravel()
+        return columns.T
+
+    def scores(self, predictor: Predictor, xs: Floats, ys: Floats) -> Floats:
+        """The score over a grid, a row for each y."""
+        return predictor.score(self.features(xs[None, :], ys[:, None])).reshape(len(ys), len(xs))
+
+
+def level_lines(
+    predictor: Predictor, section: Section, view: tuple[Span, Span], levels: Sequence[float]
+) -> Path:
+    """Where the score takes each level. On one feature these are vertical lines."""
+    if predictor.basis.degree == 1:
+        return _straight_levels(predictor, section, view, levels)
+    columns, rows = (400, 2) if section.up is None else (110, 80)
+    xs, ys = np.linspace(*view[0], columns), np.linspace(*view[1], rows)
+    return contour_lines(xs, ys, section.scores(predictor, xs, ys), levels)
+
+
+def _straight_levels(
+    predictor: Predictor, section: Section, view: tuple[Span, Span], levels: Sequence[float]
+) -> Path:
+    """A linear score takes each level on two of the view's edges, or on none."""
+    (left, right), (bottom, top) = view
+    xs, ys = [left, right, right, left, left], [bottom, bottom, top, top, bottom]
+    corners = list(zip(xs, ys, predictor.score(section.features(xs, ys)).tolist(), strict=True))
+    path: list[tuple[float, float]] = []
+    for level in levels:
+        path += [(np.nan, np.nan)] * bool(path)
+        for (x0, y0, f0), (x1, y1, f1) in pairwise(corners):
+            if (f0 < level) != (f1 < level):
+                share = (level - f0) / (f1 - f0)
+                path.append((x0 + share * (x1 - x0), y0 + share * (y1 - y0)))
+    x, y = np.array(path).reshape(-1, 2).T
+    return x, y
+
+
+def value_lines(
+    predictor: Predictor, section: Section, view: tuple[Span, Span], span: Span
+) -> Path:
+    """Contours of a regression surface, evenly spaced over `span`."""
+    return level_lines(predictor, section, view, np.linspace(*span, VALUE_LINES).tolist())
+
+
+def within_reach(values: Floats, span: Span) -> Floats:
+    """Pull in values that are miles off the plot, on which a painter would stall."""
+    size = span[1] - span[0]
+    return np.clip(np.nan_to_num(values), span[0] - 30 * size, span[1] + 30 * size)
+
+
+def fitted_curve(predictor: Predictor, section: Section, view: tuple[Span, Span]) -> Path:
+    """The prediction along the horizontal axis, in as few vertices as still look exact."""
+    xs = np.linspace(*view[0], 1025)
+    ys = within_reach(predictor.predict(section.features(xs)), view[1])
+    low, height = view[1][0], view[1][1] - view[1][0]
+    # Vertices are spaced by the square root of curvature, which evens out the chords' error.
+    curvature = np.sqrt(np.abs(np.diff(ys, 2)) / height)
+    curvature[np.abs(ys[1:-1] - low) > 3 * height] *= 0.2
+    starts_chord = np.diff(np.floor(np.cumsum(curvature) / 0.03), prepend=0.0) > 0
+    keep = np.concatenate([[True], starts_chord, [True]])
+    return xs[keep], ys[keep]
+
+
+def feet_on_boundary(predictor: Predictor, X: Floats, level: float) -> Floats | None:
+    """The nearest point to each row at which a linear score equals `level`."""
+    length = float(np.hypot.reduce(np.abs(predictor.coefficients)))
+    if length < 1e-150:
+        return None
+    distances = (predictor.score(X) - level) / length
+    return np.asarray(X - np.outer(distances, predictor.coefficients / length))
+
+
+def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Path:
+    """Separate strokes as one path of point pairs."""
+    ends = np.stack(np.broadcast_arrays(x0, x1, y0, y1)).astype(float)
+    return ends[:2].T.ravel(), ends[2:].T.ravel()

@@ -1,0 +1,145 @@
+"""The loss along one parameter or over two, in the solver's coordinates."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from engine.geometry.contours import Path
+from engine.models.objective import Objective
+from engine.models.penalties import total_penalty
+from engine.models.predictor import Predictor
+from engine.numerics.factorisation import quiet
+from engine.result import Fit
+from engine.solvers.setup import FitSetup
+from engine.types import Floats, Indices
+
+MOST_ROWS = 2_000  # a logistic loss costs rows × places, so a larger table is sampled
+
+
+def chosen_axes(pair: tuple[int, int] | None, count: int) -> tuple[int, ...]:
+    """The pair if the model has it, else the first parameter and the last."""
+    if count == 1:
+        return (0,)
+    valid = pair is not None and pair[0] != pair[1] and min(pair) >= 0 and max(pair) < count
+    return pair if pair and valid else (0, count - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class LossSlice:
+    """Parameters off the axes are held at `centre`. With one axis, the loss is the other."""
+
+    fit: Fit
+    axes: tuple[int, ...]
+    most_rows: int = MOST_ROWS
+
+    @property
+    def setup(self) -> FitSetup:
+        assert self.fit.setup is not None, "a fit with steps has rows"
+        return self.fit.setup
+
+    @property
+    def objective(self) -> Objective:
+        return self.setup.objective
+
+    @property
+    def is_curve(self) -> bool:
+        return len(self.axes) == 1
+
+    @property
+    def is_slice(self) -> bool:
+        return len(self.centre) > 2
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.setup.model.classifies and self.fit.rows > self.most_rows
+
+    @cached_property
+    def centre(self) -> Floats:
+        """The optimum or, where there is none, the run's lowest step."""
+        fit = self.fit
+        return self.objective.coordinates(fit.optimum or fit.at(int(fit.steps.losses.argmin())))
+
+    def thetas(self, x: Floats | float, y: Floats | float) -> Floats:
+        """θ at each of these places, one to a row."""
+        thetas = np.tile(self.centre, (np.size(x), 1))
+        for axis, values in zip(self.axes, (x, y), strict=False):
+            thetas[:, axis] = np.ravel(values)
+        return thetas
+
+    def place(self, thetas: Floats) -> Path:
+        """Where each θ is drawn."""
+        thetas = np.atleast_2d(thetas)
+        up = self.losses(thetas) if self.is_curve else thetas[:, self.axes[1]]
+        return thetas[:, self.axes[0]], up
+
+    def path(self, run: Fit, steps: Indices) -> Floats:
+        """θ at some steps of any run with the same terms."""
+        return self.objective.path(run.steps.some(steps))
+
+    def shares_terms(self, run: Fit) -> bool:
+        own, other = self.fit.settings, run.settings
+        return (own.degree, own.intercept) == (other.degree, other.intercept)
+
+    def start_at(self, x: float, y: float) -> tuple[float, ...] | None:
+        """The parameters at a place, in the data's units; None if they are too large to hold."""
+        return self._parameters(self.thetas(x, y)[0])
+
+    def moved(self, start: Predictor, dx: float, dy: float) -> tuple[float, ...] | None:
+        theta = self.objective.coordinates(start).copy()
+        theta[list(self.axes)] += (dx, dy)[: len(self.axes)]
+        return self._parameters(theta)
+
+    def _parameters(self, theta: Floats) -> tuple[float, ...] | None:
+        parameters = self.objective.predictor(theta).parameters
+        return tuple(parameters.tolist()) if np.isfinite(parameters).all() else None
+
+    @quiet
+    def losses(self, thetas: Floats) -> Floats:
+        """For drawing: exact unless `is_sampled`, and then still lowest at the optimum."""
+        if not self.is_sampled:
+            return self.objective.losses(thetas)
+        losses = self._estimate(thetas)
+        if self.fit.best_loss is not None:
+            level, slopes = self._error
+            losses -= level - self.fit.best_loss + (thetas - self.centre)[:, self.axes] @ slopes
+        return losses
+
+    @cached_property
+    def _sample(self) -> tuple[Floats, Floats]:
+        """Signed design rows from both classes, and the share that each stands for."""
+        data, random = self.setup.design, np.random.default_rng(0)
+        classes = [np.flatnonzero(data.y == label) for label in (0, 1)]
+        picked = [
+            random.choice(rows, min(len(rows), self.most_rows // 2), replace=False)
+            for rows in classes
+        ]
+        sizes = [len(rows) for rows in picked]
+        shares = np.repeat(np.divide([len(rows) for rows in classes], sizes), sizes) / data.rows
+        rows = np.concatenate(picked)
+        return self.objective.design(data.X[rows]).T * (2 * data.y[rows] - 1), shares
+
+    def _estimate(self, thetas: Floats) -> Floats:
+        signed, shares = self._sample
+        blocks = np.array_split(thetas, len(thetas) * len(shares) // 16_384 + 1)
+        means = np.concatenate(
+            [self.setup.point_loss.curve(block @ signed) @ shares for block in blocks]
+        )
+        return np.asarray(means + total_penalty(self.setup.penalties, thetas @ self.objective.W.T))
+
+    @cached_property
+    def _error(self) -> tuple[float, Floats]:
+        """The sample's loss and slopes at the optimum, where the true slopes are zero."""
+        lengths = 1e-4 / self.steepness
+        moves = np.eye(len(self.centre))[list(self.axes)] * lengths[:, None]
+        ahead, behind = (self._estimate(self.centre + sign * moves) for sign in (1, -1))
+        return float(self._estimate(self.centre[None])[0]), (ahead - behind) / (2 * lengths)
+
+    @cached_property
+    @quiet
+    def steepness(self) -> Floats:
+        """The root of the greatest curvature along each axis, or 1 where the loss is level."""
+        lengths = np.hypot.reduce(
+            np.abs(self.objective.bound_root[:, self.axes]), axis=0, initial=0
+        )
+        return np.where((lengths > 0) & np.isfinite(lengths), lengths, 1.0)

@@ -1,1 +1,0 @@
-"""The loss over one or two parameters, and what a solver does on it."""

@@ -1,0 +1,202 @@
+"""The objective L(θ): the mean of the points' losses, plus any penalty. It suits any model."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, partial
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import feature_rows
+from engine.models.model import Loss, Model
+from engine.models.penalties import Strengths, total_penalty
+from engine.models.predictor import Predictor, PredictorPath
+from engine.numerics.coordinates import Coordinates
+from engine.numerics.factorisation import Gram, quiet
+from engine.numerics.rows import Block, Rows
+from engine.numerics.sums import weighted_gram
+from engine.progress import checkpoint
+from engine.types import Floats, Indices
+
+_GRID_CELLS = 16_384  # scores held at once
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Quadratic:
+    """The loss and its first two derivatives at one θ."""
+
+    loss: float
+    gradient: Floats
+    hessian: Gram
+    penalty: float = 0.0  # the part of `loss` that is not the data's
+
+
+class Objective:
+    """θ is in the given coordinates. The rows come in blocks (X, y), whose sums are added up."""
+
+    def __init__(
+        self,
+        model: type[Model],
+        point_loss: type[Loss],
+        penalties: Strengths,
+        rows: Rows,
+        system: Coordinates,
+    ) -> None:
+        self.model, self.point_loss, self.penalties = model, point_loss, penalties
+        self.rows, self.system, self.n = rows, system, rows.design.rows
+        self.W = system.to_parameters[: rows.design.basis.terms]  # the weights w are W @ θ
+        self.latest: tuple[bytes, Quadratic] | None = None
+
+    # The formulas.
+
+    @quiet
+    def losses(self, thetas: ArrayLike) -> Floats:
+        """L at each row of `thetas`."""
+        thetas = np.asarray(thetas, dtype=np.float64)
+        totals = np.full(len(thetas), self.rows.remainder)
+        for X, y in self.blocks:
+            count = _GRID_CELLS // max(len(y), 1) + 1
+            for some in (slice(at, at + count) for at in range(0, len(thetas), count)):
+                checkpoint()
+                totals[some] += self.point_loss(thetas[some] @ X.T, y).value().sum(axis=1)
+        return np.asarray(totals / self.n + total_penalty(self.penalties, thetas @ self.W.T))
+
+    def loss(self, theta: ArrayLike) -> float:
+        return float(self.losses(np.asarray(theta)[None])[0])
+
+    @quiet
+    def gradient(self, theta: Floats, batch: Indices | None = None) -> Floats:
+        """∇L = Xᵀ(each point's derivative) / n. A `batch` of rows gives an estimate of it."""
+        blocks, n = (self.blocks, self.n) if batch is None else ([self._batch(batch)], len(batch))
+        total = np.zeros(len(theta))
+        for X, y in _each(blocks):
+            total += X.T @ self.point_loss(X @ theta, y).derivative()
+        return self._plus_penalty_gradient(total / n, theta)
+
+    @quiet
+    def quadratic(self, theta: Floats) -> Quadratic:
+        """L, ∇L and H = Xᵀ diag(each point's curvature) X / n, in one pass over the rows."""
+        if (latest := self.latest) and latest[0] == theta.tobytes():
+            return latest[1]  # the line search, the stopping rule and the solver all ask
+        at_zero = self.model.classifies and self.system.is_basis and not np.count_nonzero(theta)
+        loss, gradient, hessian = self._sums_at_zero() if at_zero else self._sums(theta)
+        penalty, hessian = 0.0, hessian / self.n
+        if self.penalties:
+            penalty, hessian = self.penalty(theta), hessian + self.penalty_hessian(theta)
+        gradient = self._plus_penalty_gradient(gradient / self.n, theta)
+        rows = partial(self._hessian_rows, theta)
+        found = Quadratic(loss / self.n + penalty, gradient, Gram(hessian, rows), penalty)
+        self.latest = theta.tobytes(), found
+        return found
+
+    def _sums(self, theta: Floats) -> tuple[float, Floats, Floats]:
+        loss, gradient, hessian = self.rows.remainder, np.zeros(len(theta)), np.zeros(1)
+        for X, y in _each(self.blocks):
+            points = self.point_loss(X @ theta, y)
+            loss += float(points.value().sum())
+            gradient += X.T @ points.derivative()
+            hessian = hessian + weighted_gram(X, points.curvature())
+        return loss, gradient, hessian
+
+    def _sums_at_zero(self) -> tuple[float, Floats, Floats]:
+        """Every margin is then 0, so the points differ only in y, and Xᵀy and XᵀX give the sums."""
+        point, gram, size = (
+            self.point_loss(np.zeros(1), 1.0),
+            self.rows.design.gram,
+            self.rows.design.size,
+        )
+        return (
+            self.n * point.value()[0],
+            point.derivative() * gram[:size, -1],
+            point.curvature() * gram[:size, :size],
+        )
+
+    def hessian(self, theta: ArrayLike) -> Floats:
+        return self.quadratic(np.array(theta, dtype=np.float64)).hessian.matrix.copy()
+
+    @quiet
+    def penalty(self, theta: ArrayLike) -> float:
+        return float(total_penalty(self.penalties, self.W @ np.asarray(theta)))
+
+    def penalty_gradient(self, theta: ArrayLike) -> Floats:
+        w = self.W @ np.asarray(theta)
+        slopes = (strength * each.derivative(w) for each, strength in self.penalties.items())
+        return self.W.T @ sum(slopes, np.zeros(len(w)))
+
+    def penalty_hessian(self, theta: Floats) -> Floats:
+        rows = self._penalty_rows(theta)
+        return rows.T @ rows
+
+    def _plus_penalty_gradient(self, gradient: Floats, theta: ArrayLike) -> Floats:
+        return gradient + self.penalty_gradient(theta) if self.penalties else gradient
+
+    # The data, in these coordinates.
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        return self.rows.blocks(self.system)
+
+    def _batch(self, rows: Indices) -> Block:
+        data = self.rows.design
+        return self.design(data.X[rows]), data.targets[rows]
+
+    @quiet
+    def design(self, rows: ArrayLike) -> Floats:
+        """The rows of the design matrix for these rows of X, which has shape (m, features)."""
+        basis = self.rows.design.basis
+        return basis.expand(feature_rows(rows, basis.features)).T @ self.system.to_basis
+
+    @quiet
+    def normal_equations(self) -> tuple[Floats, Floats]:
+        """XᵀX and Xᵀy, as sums and without the penalty."""
+        data, to_basis = self.rows.design, self.system.to_basis
+        gram = to_basis.T @ data.gram[: data.size, : data.size] @ to_basis
+        return (gram + gram.T) / 2, data.moments @ to_basis
+
+    @quiet
+    def predictor(self, theta: ArrayLike) -> Predictor:
+        parameters, coefficients = self.system.convert(np.asarray(theta, dtype=np.float64))
+        return Predictor(self.model, parameters, self.rows.design.basis, coefficients)
+
+    @quiet
+    def coordinates(self, source: Predictor | PredictorPath) -> Floats:
+        """θ for any predictor with the same terms, also one fitted to other data."""
+        basis, coefficients = self.rows.design.basis, source.basis_coefficients
+        if source.basis is not basis:
+            coefficients = basis.from_parameters(source.parameters.T).T
+        return self.system.locate(source.parameters, coefficients)
+
+    def path(self, steps: PredictorPath) -> Floats:
+        """θ at every step, one to a row."""
+        return self.coordinates(steps)
+
+    # Square roots of the Hessian, for when forming it would lose too many digits.
+
+    @cached_property
+    @quiet
+    def bound_root(self) -> Floats:
+        """R for which RᵀR is the largest Hessian anywhere; for least squares, the only one."""
+        data = self.rows.design
+        share = (self.point_loss.max_curvature / self.n) ** 0.5
+        root = share * data.factor.root @ self.system.to_scores
+        return np.concatenate([root, (2 * data.ridge) ** 0.5 * self.W]) if data.ridge else root
+
+    def _penalty_rows(self, theta: Floats) -> Floats:
+        if not self.penalties:
+            return np.empty((0, len(theta)))
+        w = self.W @ theta
+        curvatures = sum(strength * each.curvature(w) for each, strength in self.penalties.items())
+        return np.asarray(np.sqrt(curvatures)[:, None] * self.W)
+
+    def _hessian_rows(self, theta: Floats) -> Iterator[Floats]:
+        """Negative curvature, which only a loss that is not convex has, is left out."""
+        for X, y in _each(self.blocks):
+            curvatures = np.maximum(self.point_loss(X @ theta, y).curvature(), 0.0)
+            yield X.T * np.sqrt(curvatures / self.n)
+        yield self._penalty_rows(theta).T
+
+
+def _each(blocks: list[Block]) -> Iterator[Block]:
+    for block in blocks:
+        checkpoint()
+        yield block

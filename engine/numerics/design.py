@@ -1,0 +1,194 @@
+"""The design matrix in the well-conditioned basis, read in blocks, and its sums of products."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from engine.arrays import require_finite
+from engine.numerics.basis import Basis, spans
+from engine.numerics.factorisation import EPSILON, Factor, blocked_qr, gram_factor, rank_factor
+from engine.numerics.sums import augmented_gram
+from engine.progress import checkpoint
+from engine.settings import Settings
+from engine.types import Floats
+
+_SAMPLE_ROWS = 64
+_MANY_ROWS = 20_000
+_FAR = 4  # spreads from zero, past which an anchored basis is the better one
+
+
+def _placement(low: float, middle: float, high: float) -> tuple[int, float]:
+    """The power of two that brings a column's spread about `middle` near 1, and its centre."""
+    half_spread = max(high / 2 - middle / 2, middle / 2 - low / 2) or abs(middle) / 2 or 0.5
+    power = min(max(math.frexp(half_spread)[1], -1000), 1000)
+    return power, middle * 2.0**-power
+
+
+class DesignMatrix:
+    """Blocks have one row for each term, then a row of ones, then the target.
+
+    A target of numbers is shifted and scaled like a feature. Classes become −1 and +1.
+    """
+
+    basis: Basis
+    gram: Floats
+    kept: list[tuple[Floats, Floats]]  # for classes: each block's transposed rows, and its targets
+
+    def __init__(
+        self,
+        X: Floats,
+        y: Floats,
+        settings: Settings,
+        classes: bool,
+        ridge: float = 0.0,
+        may_anchor: bool = False,
+    ) -> None:
+        """Unless the basis is anchored, each degree's terms begin those of the next."""
+        self.X, self.y, self.rows, self.classes, self.ridge = X, y, len(y), classes, ridge
+        self.targets = 2 * y - 1 if classes else y  # as a loss takes them
+        # A sample places the basis without a pass over the data. Any NaN, and any value too
+        # far out for that basis, then shows in the sums.
+        stride = self.rows // _SAMPLE_ROWS + 1
+        sample = np.concatenate([X[::stride], y[::stride, None]], axis=1)
+        sample.sort(axis=0)
+        low, middle, high = sample[0], sample[len(sample) // 2], sample[-1]
+        self._place(low, middle, high, settings)
+        squares = self.gram.diagonal().tolist()
+        if not (sum(squares) < 1e100 and min(squares) > 1e-100):
+            require_finite(X, "X")
+            require_finite(y, "y")
+            low, high = np.append(X.min(axis=0), y.min()), np.append(X.max(axis=0), y.max())
+            self._place(low, middle, high, settings)
+        self.factor = self._factored()  # of XᵀX, without any penalty
+        self.hidden_rank = 0  # how many of the redundant terms are so only in this basis
+        if may_anchor and not settings.intercept and X.shape[1] > 1 and self.factor.ill_conditioned:
+            self._anchor(low, middle, high, settings)
+
+    def _anchor(self, low: Floats, middle: Floats, high: Floats, settings: Settings) -> None:
+        """Change to an anchored basis, if a feature is far from zero."""
+        columns = list(zip(low.tolist(), middle.tolist(), high.tolist(), strict=True))[:-1]
+        distances = [abs(_placement(*column)[1]) for column in columns]
+        # The best anchor is a constant feature, which moving makes exactly zero on the data.
+        # Next best is the farthest, of which no term needs a share above 1.
+        alike = np.flatnonzero((low == high)[:-1] & (middle[:-1] != 0)).tolist()
+        constant = [at for at in alike if (self.X[:, at] == middle[at]).all()]
+        if max(distances) < _FAR and not (constant and self.ridge):
+            return
+        anchor = constant[0] if constant else int(np.argmax(distances))
+        plain = self.basis, self.gram, self.kept, self.factor
+        self._place(low, middle, high, settings, anchor)
+        self.factor = self._factored()
+        if self.factor.redundant and not self.ridge:
+            # Anchored terms are mixtures, so the plain ones must say which to leave out.
+            self.hidden_rank = max(0, self.factor.rank - plain[-1].rank)
+            self.basis, self.gram, self.kept, self.factor = plain
+
+    def _place(
+        self,
+        low: Floats,
+        middle: Floats,
+        high: Floats,
+        settings: Settings,
+        anchor: int | None = None,
+    ) -> None:
+        middles = middle.tolist()
+        if not settings.intercept:  # nothing can absorb a shift of y, or of a plain feature
+            moved = anchor is not None or settings.degree > 1
+            middles = [*middles[:-1], 0.0] if moved else [0.0] * len(middles)
+        elif self.rows > _MANY_ROWS and len(middles) == 2 and settings.degree == 1:
+            # A column that already lies around zero can be summed as it is, without a copy.
+            middles = np.where(np.abs(middle) < (high - low) / 4, 0.0, middle).tolist()
+        *features, target = zip(low.tolist(), middles, high.tolist(), strict=True)
+        placed = [_placement(*column) for column in features]
+        powers, centres = zip(*placed, strict=True) if placed else ((), ())
+        self.basis = Basis(int(settings.degree), bool(settings.intercept), powers, centres, anchor)
+        self.size = self.basis.size
+        self.y_power, self.y_centre = (-1, 1.0) if self.classes else _placement(*target)
+        self.kept = []
+        plain = settings.degree == 1 and anchor is None and not self.classes
+        if plain and max(map(abs, (*powers, self.y_power))) < 100:
+            # Where nothing will overflow, scaling the sums gives the same as scaling the rows.
+            scales = np.array([2.0**-power for power in (*powers, 0, self.y_power)])
+            self.gram = augmented_gram(self._shifted_blocks(middles)) * scales * scales[:, None]
+        elif self.classes:
+            self.gram = augmented_gram(self._kept_blocks())
+        else:
+            self.gram = augmented_gram((block[:-2], block[-1]) for _, block in self.blocks())
+
+    def _shifted_blocks(self, shifts: list[float]) -> Iterator[tuple[Floats, Floats]]:
+        """A contiguous column that needs no shift is read where it lies."""
+        *x_shifts, y_shift = shifts
+        offset, in_place = (
+            np.array(x_shifts)[:, None],
+            self.X.flags.f_contiguous and not any(x_shifts),
+        )
+        for span in spans(self.rows, len(shifts)):
+            columns, y = self.X[span].T, self.y[span]
+            yield (
+                columns if in_place else np.subtract(columns, offset, order="C"),
+                y - y_shift if y_shift or not y.flags.c_contiguous else y,
+            )
+
+    def _kept_blocks(self) -> Iterator[tuple[Floats, Floats]]:
+        """A classifier's solver reads every row at every step, so there the terms are kept."""
+        terms, size, memory = self.basis.terms, self.size, np.empty(self.size * self.rows)
+        for span in spans(self.rows, size):
+            columns = memory[size * span.start : size * span.stop].reshape(size, -1)
+            self.basis.fill(self.X[span], columns)
+            columns[terms:] = 1.0
+            self.kept.append((columns, self.targets[span]))
+            yield columns[:terms], self.targets[span]
+
+    def margins(self, coefficients: Floats) -> Floats:
+        """Of every row, for classes."""
+        return np.concatenate([coefficients @ columns * y for columns, y in self.kept])
+
+    def blocks(self) -> Iterator[tuple[slice, Floats]]:
+        """Each block is overwritten by the next."""
+        width = self.basis.terms + 2
+        block = None
+        for span in spans(self.rows, width):
+            if block is None:
+                block = np.empty((width, span.stop))
+                block[-2] = 1.0
+            block = block[:, : span.stop - span.start]
+            self.basis.fill(self.X[span], block)
+            target = np.multiply(self.y[span], 2.0**-self.y_power, out=block[-1])
+            target -= self.y_centre
+            yield span, block
+
+    @property
+    def moments(self) -> Floats:
+        """Xᵀy, with y as it was given."""
+        sums = self.gram[: self.size]
+        return np.ldexp(sums[:, -1] + self.y_centre * sums[:, -2], self.y_power)
+
+    @property
+    def y_spread(self) -> float:
+        """The root mean square of y about its centre."""
+        return math.ldexp((self.gram[-1, -1] / self.rows) ** 0.5, self.y_power)
+
+    def noise(self, norms: Floats) -> Floats:
+        """How much of each term, given their lengths, is only the rounding of the features."""
+        basis, lengths = self.basis, norms.tolist()
+        if basis.anchored:
+            lengths.append(lengths[basis.anchor])
+        noise = [0.0] * self.size
+        for lower, term, feature in basis.schedule:
+            noise[term] += EPSILON * abs(basis.centres[feature]) * lengths[lower]
+        if basis.anchored:
+            anchor, noise[basis.anchor] = noise[basis.anchor], 0.0
+            noise = (noise + anchor * np.abs(basis.shares())).tolist()
+        return np.array(noise)
+
+    def _factored(self) -> Factor:
+        gram = self.gram[: self.size, : self.size]
+        noise = self.noise(np.sqrt(gram.diagonal()))
+        checkpoint()
+        quick = gram_factor(gram, noise) if self.rows >= self.size else None
+        return quick or rank_factor(
+            blocked_qr((block[: self.size] for _, block in self.blocks()), self.size),
+            noise,
+            self.basis.intercept,
+        )

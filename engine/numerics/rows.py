@@ -1,0 +1,60 @@
+"""The rows that an objective sums over: all of them in blocks, or a few that stand for them all."""
+
+import math
+from functools import cached_property
+
+from engine.arrays import out_of_range
+from engine.numerics.coordinates import Coordinates
+from engine.numerics.design import DesignMatrix
+from engine.numerics.refinement import refine_least_squares
+from engine.progress import checkpoint
+from engine.types import Floats
+
+Block = tuple[Floats, Floats]  # some rows of X, and their y
+
+
+class Rows:
+    """Every row of a classifier's data, in blocks that fit the processor's cache."""
+
+    remainder = 0.0  # the part of the summed loss that the blocks leave out; it is constant
+
+    def __init__(self, design: DesignMatrix) -> None:
+        self.design = design
+
+    def blocks(self, system: Coordinates) -> list[Block]:
+        blocks = []
+        for columns, y in self.design.kept:
+            checkpoint()
+            blocks.append(((columns if system.is_basis else system.to_scores.T @ columns).T, y))
+        return blocks
+
+
+class ReducedRows(Rows):
+    """For squared error: one row for each parameter, with the same XᵀX and Xᵀy as all the data.
+
+    With XᵀX = RᵀR and z = R⁻ᵀXᵀy, ‖Xθ − y‖² is ‖Rθ − z‖² plus a constant. So the data are summed
+    once, and after that a step costs the same for any number of rows.
+    """
+
+    def __init__(self, design: DesignMatrix) -> None:
+        super().__init__(design)
+        self._scale = scale = 2.0**design.y_power
+        if not math.isfinite(
+            (float(design.gram[-1, -1]) + design.y_centre**2) * scale * scale * 1e3
+        ):
+            raise out_of_range("The squared error")
+        self.y_centre = design.y_centre * scale
+
+    @cached_property
+    def remainder(self) -> float:  # type: ignore[override]
+        design = self.design
+        coefficients = design.factor.solve(design.gram[: design.size, -1])
+        coefficients[design.basis.terms :] += design.y_centre
+        return refine_least_squares(design, coefficients).squares * self._scale * self._scale
+
+    def blocks(self, system: Coordinates) -> list[Block]:
+        design, root = self.design, self.design.factor.root
+        z = design.gram[: design.size, -1].dot(design.factor.inverse) * self._scale
+        if shift := self.y_centre - system.origin:  # the design's sums are of y less its centre
+            z += shift * root[:, -1]
+        return [(root if system.is_basis else root @ system.to_scores, z)]

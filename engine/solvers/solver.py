@@ -1,0 +1,92 @@
+"""What a solver must provide. `gradient_descent.py` is the short example."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import ClassVar, NamedTuple
+
+from engine.models.model import MODELS, Loss
+from engine.registry import Registry
+from engine.settings import Option, Settings
+from engine.solvers.options import OBJECTIVE
+from engine.solvers.setup import FitSetup
+from engine.solvers.steps import LineSearch
+from engine.solvers.stopping import StoppingRule
+from engine.solvers.working import Line, Working
+from engine.types import Floats
+
+
+class Objection(NamedTuple):
+    """Why a solver does not apply."""
+
+    what: str
+    why: str
+    remedy: str
+
+
+class Script(NamedTuple):
+    """A solver's part of the exported script, which must leave its answer in `theta`.
+
+    It can use X, y, n, theta, STEPS, loss(theta), gradient(theta, X, y) and hessian(theta).
+    """
+
+    constants: Mapping[str, float]
+    source: str
+
+
+class Solver(ABC):
+    key: ClassVar[str]
+    title: ClassVar[str]
+    phrase: ClassVar[str]  # its name inside a sentence
+    hint: ClassVar[str]
+    options: ClassVar[tuple[Option, ...]] = ()
+    # An exact solver ends on the optimum to within rounding, and takes the same steps in any
+    # coordinates. So it is given those in which rounding does least harm.
+    is_exact: ClassVar[bool] = False
+    uses_hessian: ClassVar[bool] = False  # if so, the landscape draws its quadratic
+    # A direct solver has no start and no steps. It names the parts of its working instead.
+    parts: ClassVar[tuple[str, ...]] = ()
+    solution_part: ClassVar[int] = 0  # the part at which the fit appears
+    rate: float | None = None
+
+    def __init__(self, setup: FitSetup) -> None:
+        self.setup, self.settings = setup, setup.settings
+        self.objective = setup.conditioned if self.is_exact else setup.objective
+        self.line_searches: dict[int, LineSearch] = {}  # by the step that each sets out from
+
+    @abstractmethod
+    def steps(self, theta: Floats) -> Iterator[Floats | tuple[Floats, ...]]:
+        """Yield θ after each step, and after it any vectors that `working` will show."""
+
+    def stopping_rule(self) -> StoppingRule:
+        return StoppingRule(self.setup)
+
+    @abstractmethod
+    def working(self, work: Working) -> Iterable[Line]:
+        """The arithmetic of the step, or the part, at `work.index`."""
+
+    def script(self) -> Script | None:
+        return None
+
+    @classmethod
+    def objection(cls, settings: Settings) -> Objection | None:
+        return None
+
+    @classmethod
+    def rate_limit(cls, setup: FitSetup) -> float | None:
+        """The learning rate from which descent on this problem is unstable."""
+        return setup.stability_limit(setup.settings.momentum)
+
+
+SOLVERS: Registry[Solver] = Registry("solver")
+
+
+def default_solver(settings: Settings) -> type[Solver]:
+    """The first exact solver that applies to this model and its penalties."""
+    return next(each for each in SOLVERS.values() if each.is_exact and not each.objection(settings))
+
+
+def loss_of(settings: Settings) -> type[Loss]:
+    """The loss that these settings minimise."""
+    losses = MODELS[settings.model].losses
+    chosen = settings.objective if OBJECTIVE in SOLVERS[settings.solver].options else None
+    return next((loss for loss in losses if loss.key == chosen), losses[0])

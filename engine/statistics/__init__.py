@@ -1,0 +1,1 @@
+"""What is said of a fit: its loss, its summary and its uncertainty."""

@@ -1,0 +1,106 @@
+"""Standard errors, tests and bands, from the curvature of the loss at the optimum."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.arrays import feature_rows
+from engine.models.model import MODELS
+from engine.models.predictor import Predictor
+from engine.numerics.factorisation import column_norms
+from engine.result import Fit, Status
+from engine.types import Floats
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Bands:
+    """95% limits at each row, as (lower, upper)."""
+
+    confidence: tuple[Floats, Floats]  # for the mean of y, or for the probability
+    prediction: tuple[Floats, Floats] | None  # for one new y; linear only
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Uncertainty:
+    best: Predictor
+    root: Floats  # C for which the covariance in the basis is noise² × CCᵀ
+    noise: float  # the estimated standard deviation of y about the line; 1 for logistic
+    freedom: float  # infinite for logistic, where Student's t becomes the normal distribution
+
+    @property
+    def standard_errors(self) -> Floats:
+        basis = self.best.basis
+        lengths = self.noise * column_norms(basis.uncentred(self.root).T)
+        return np.ldexp(lengths, -basis.term_powers)
+
+    @property
+    def critical(self) -> float:
+        """How many standard errors a 95% interval reaches to either side."""
+        from scipy.special import stdtrit
+
+        return float(stdtrit(self.freedom, 0.975))
+
+    def p_values(self, statistics: Floats) -> Floats:
+        from scipy.special import stdtr
+
+        p_values: Floats = 2 * stdtr(self.freedom, -np.abs(statistics))
+        return p_values
+
+    @np.errstate(all="ignore")
+    def bands(self, X: ArrayLike) -> Bands:
+        basis = self.best.basis
+        terms = basis.expand(feature_rows(X, basis.features))
+        score = self.best.basis_coefficients @ terms
+        leverage = np.sum((self.root.T @ terms) ** 2, axis=0)
+        unit = self.critical * self.noise
+        mean, single = unit * np.sqrt(leverage), unit * np.sqrt(1 + leverage)
+        if self.best.model.classifies:
+            predict = self.best.model.predict
+            return Bands((predict(score - mean), predict(score + mean)), None)
+        return Bands((score - mean, score + mean), (score - single, score + single))
+
+
+def withheld(fit: Fit, at_last_step: bool) -> str | None:
+    """Why the usual standard errors would mislead here, if they would."""
+    if fit.setup is None or not len(fit.steps):
+        return "There is no fit yet."
+    reasons = (
+        (fit.separated, "The classes are separable, so there is no finite estimate to test."),
+        (
+            fit.status is Status.RANK_DEFICIENT,
+            "The data do not pin down the coefficients, so they have no standard errors.",
+        ),
+        (
+            fit.setup.penalties,
+            f"{' with '.join(each.key for each in fit.setup.penalties).capitalize()} shrinks the "
+            "coefficients on purpose, so the usual standard errors do not apply.",
+        ),
+        (
+            fit.setup.point_loss is not fit.setup.model.losses[0],
+            "Squared error on a sigmoid is not maximum likelihood, so the usual standard errors "
+            "do not apply.",
+        ),
+        (
+            fit.status is not Status.CONVERGED or not at_last_step,
+            "This step is short of the optimum, and standard errors describe only the optimum.",
+        ),
+        (
+            not MODELS[fit.settings.model].classifies and fit.rows == fit.rank,
+            "There are no more points than parameters, so none is left to measure the noise.",
+        ),
+    )
+    return next((reason for applies, reason in reasons if applies), None)
+
+
+def uncertainty(fit: Fit) -> Uncertainty:
+    """For a fit from which nothing is withheld."""
+    setup = fit.setup
+    assert setup is not None and setup.optimum is not None
+    best = setup.optimum.predictor
+    if not best.model.classifies:
+        freedom = fit.rows - fit.rank
+        noise = setup.optimum.root_loss * (fit.rows / freedom) ** 0.5
+        return Uncertainty(best, setup.design.factor.inverse, noise, freedom)
+    factor = setup.conditioned.quadratic(best.basis_coefficients).hessian.factor
+    return Uncertainty(best, factor.inverse / fit.rows**0.5, 1.0, np.inf)

@@ -1,0 +1,93 @@
+"""The loss of one set of parameters, both as a mean and as the lectures' own total."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.data.table import Sample
+from engine.models.penalties import penalties_of, total_penalty
+from engine.models.predictor import Assessment, Predictor, threshold_score
+from engine.result import Fit, Status
+from engine.settings import Settings
+from engine.solvers.solver import loss_of
+from engine.solvers.steps import Steps
+from engine.types import Floats
+
+RECOUNT_ROWS = 20_000
+
+
+@dataclass(frozen=True)
+class LossValue:
+    name: str
+    rows: int
+    mean: float  # without the penalty
+    penalty: float
+    is_likelihood: bool
+
+    @property
+    def objective(self) -> float:
+        return self.mean + self.penalty
+
+
+def loss_name(settings: Settings) -> str:
+    return f"mean {loss_of(settings).title.lower()}"
+
+
+def objective_name(settings: Settings) -> str:
+    return loss_name(settings) + " + penalty" * bool(penalties_of(settings))
+
+
+@np.errstate(all="ignore")
+def point_losses(points: Assessment, settings: Settings) -> Floats:
+    """Each point's share of the loss that the solver minimises."""
+    return loss_of(settings).curve(points.residual if points.margin is None else points.margin)
+
+
+def beyond_rounding(squared_error: float, y: Floats) -> float:
+    """0 for a fit that misses only by the rounding of the targets."""
+    return squared_error if math.sqrt(squared_error) > 1e-15 * np.abs(y[:1000]).max() else 0.0
+
+
+def loss_value(
+    predictor: Predictor, sample: Sample, settings: Settings, objective: float | None = None
+) -> LossValue:
+    """`objective`, if the solver already knows it, saves a pass over a large sample."""
+    rows = len(sample.y)
+    with np.errstate(over="ignore"):
+        penalty = float(total_penalty(penalties_of(settings), predictor.coefficients))
+        if objective is not None and (not penalty or rows > RECOUNT_ROWS):
+            mean = max(0.0, objective - penalty)
+        else:
+            mean = float(np.mean(point_losses(predictor.assess(sample.X, sample.y), settings)))
+    mean = mean if predictor.model.classifies else beyond_rounding(mean, sample.y)
+    return LossValue(loss_name(settings), rows, mean, penalty, loss_of(settings).is_log_likelihood)
+
+
+def mistakes(predictor: Predictor, sample: Sample, threshold: float) -> int:
+    """How many rows are on the wrong side of the boundary; a tie goes to class 1."""
+    positive = predictor.score(sample.X) >= threshold_score(threshold)
+    return int(np.count_nonzero(positive != (sample.y == 1)))
+
+
+def loss_of_guess(
+    guess: Predictor, sample: Sample, settings: Settings, fit: Fit | None
+) -> LossValue | None:
+    """A large sample is not recounted, which would hold up a drag: None until `fit` can tell."""
+    if len(sample.y) <= RECOUNT_ROWS:
+        return loss_value(guess, sample, settings)
+    if fit is None or fit.problem is None or not len(fit.steps):
+        return None
+    if fit.problem.point_loss.is_quadratic:
+        return loss_value(guess, sample, settings, fit.problem.loss(fit.problem.coordinates(guess)))
+    started_here = np.array_equal(fit.steps.parameters[0], guess.parameters)
+    return loss_value(guess, sample, settings, fit.steps[0].loss) if started_here else None
+
+
+def as_fit(guess: Predictor, fit: Fit) -> Fit:
+    """The guess as a run that stops at its start, so that it can be summarised like any other."""
+    assert fit.problem is not None
+    loss = fit.problem.loss(fit.problem.coordinates(guess))
+    parameters, coefficients = guess.parameters[None], guess.basis_coefficients[None]
+    steps = Steps(guess.model, parameters, guess.basis, coefficients, np.array([loss]), None)
+    return replace(fit, steps=steps, status=Status.STEP_LIMIT, message="It was set by hand.")

@@ -1,0 +1,195 @@
+"""A stage's board: new data, or changes to the board before."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, fields, replace
+from typing import Annotated, Any, Literal
+
+import msgspec
+import numpy as np
+
+from engine.data.examples import EXAMPLES
+from engine.data.generators import SHAPES, Recipe
+from engine.data.table import Column, Dataset, Kind, Table
+from engine.errors import InputError
+from engine.models.model import MODELS
+from engine.settings import Settings
+from gui.board import edits, presets
+from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
+from gui.board.formats.board_format import VERSION, board_from_dict, board_to_dict
+from gui.board.lessons.entries import Entries, within
+from gui.board.lessons.measures import suggestion
+
+SOURCES = ("data", "points", "board")
+CHANGES = ("recipe", "move", "remove", "add", "roles", "settings", "race", "show", "display")
+DEFAULT = "default"  # stands for None, which TOML lacks
+
+Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
+_Points = list[Annotated[list[Number], msgspec.Meta(min_length=2, max_length=3)]]
+_POINTS = "a list of points, such as [[1, 2], [3, 4]]"
+_TABLE = dict[str, Any]
+_KEYS = "a table of keys and values"
+
+
+def stage_board(entries: Entries, previous: Board | None) -> Board:
+    """New data starts afresh; without any, the stage goes on from `previous`."""
+    given = [key for key in SOURCES if key in entries]
+    if len(given) > 1:
+        raise InputError(f"`{given[0]}` and `{given[1]}` both give the data.", "Keep one of them.")
+    board = _new_board(entries, given[0]) if given else previous or Board()
+    board = changed(board, entries)
+    wanted = 'a list such as ["points", "rate"], or "all"'
+    controls = entries.get("controls", list[str] | Literal["all"], wanted, "all")
+    return board.with_display(controls=None if controls == "all" else frozenset(controls))
+
+
+def changed(board: Board, entries: Entries) -> Board:
+    """`board`, with whichever of CHANGES are in `entries`."""
+    for key, record in (("roles", Roles), ("settings", Settings), ("display", Display)):
+        if changes := entries.get(key, _TABLE, _KEYS):
+            with within(f"`{key}`"):
+                board = _merged(board, key, record, changes)
+    if "race" in entries:
+        rival = entries.get("race", _TABLE | Literal["none"], 'the rival\'s settings, or "none"')
+        board = replace(board, pinned=None)
+        if rival != "none":
+            with within("`race`"):
+                pinned = _merged(board, "settings", Settings, rival).settings
+                board = _checked(replace(board, pinned=pinned), {})
+    if (shown := entries.get("show", list[str], 'a list such as ["loss"]')) is not None:
+        board = board.with_display(shown=frozenset(shown))
+    return _with_new_points(_with_classes_for_heights(board), entries)
+
+
+def _with_classes_for_heights(board: Board) -> Board:
+    """Points under a sigmoid have no y, so a line through them is a line through their classes."""
+    table, roles = board.table, board.roles
+    if not (board.drawn and roles.label and roles.target == roles.up):
+        return board
+    has_only_classes = table[roles.label].has_values and not table[roles.target].has_values
+    return replace(board, roles=replace(roles, target=roles.label)) if has_only_classes else board
+
+
+def _with_new_points(board: Board, entries: Entries) -> Board:
+    if changes := entries.get("recipe", _TABLE, _KEYS):
+        with within("`recipe`"):
+            if board.recipe is None:
+                raise InputError("These points were not generated.", "Give the stage `data`.")
+            board = presets.regenerated(board, _recipe({**asdict(board.recipe), **changes}))
+    moves = Annotated[list[tuple[int, Number, Number]], msgspec.Meta(max_length=100)]
+    for number, x, y in entries.get(
+        "move", moves, "a list of up to 100 [point's number, x, y]", ()
+    ):
+        with within("`move`"):
+            board = _moved(board, _row(board, number), x, y)
+    if numbers := entries.get("remove", list[int], "a list of points' numbers"):
+        with within("`remove`"):
+            board = edits.deleted(board, [_row(board, number) for number in numbers])
+            board = replace(board, table=Table(board.table.columns))  # numbered from 1 again
+    if added := entries.get("add", _Points, _POINTS):
+        with within("`add`"):
+            board = _added(board, added)
+    return board
+
+
+def _recipe(table: Mapping[str, Any]) -> Recipe:
+    entries = Entries(table, [field.name for field in fields(Recipe)])
+    entries.require("shape", f"Choose from {', '.join(SHAPES)}.")
+    for key in table:
+        entries.get(key, *((str, "a name") if key == "shape" else (float, "a number")))
+    return Recipe(**table)
+
+
+def _new_board(entries: Entries, key: str) -> Board:
+    if key == "board":
+        saved = entries.get(key, _TABLE, "a saved board")
+        with within("`board`"):
+            version = saved.pop("fitboard", 1)
+            if version not in (1, VERSION):
+                raise InputError(f"Its format is version {version}.", "Update Fitboard to open it.")
+            return board_from_dict(saved, version)
+    if key == "points":
+        points = entries.get(key, _Points, _POINTS)
+        settings, roles = (entries.get(k, _TABLE, _KEYS, {}) for k in ("settings", "roles"))
+        model = "logistic" if roles.get("target") == "class" else settings.get("model")
+        with within("`points`"):
+            return _from_points(points, model)
+    source = entries.get(key, str | _TABLE, 'a name such as "line", or a recipe')
+    with within("`data`"):
+        if isinstance(source, dict):
+            return presets.from_recipe(_recipe(source))
+        if source not in SHAPES and source not in EXAMPLES:
+            remedy = suggestion(source, [*SHAPES, *EXAMPLES])
+            raise InputError(f"There is no data called “{source[:60]}”.", remedy)
+        return presets.started_from(Board(settings=Settings()), source)
+
+
+def _from_points(points: list[list[float]], model: object) -> Board:
+    """A pair is (x, y), or (x, class) if logistic. A triple ends in a class, or z if linear."""
+    width = _width(points) if points else 2
+    x, y, *third = np.array(points, dtype=np.float64).reshape(-1, width).T.copy()
+    has_classes = model == "logistic" or (width == 3 and model != "linear")
+    classes = _classes([y, *third][-1]) if has_classes else np.full(len(x), np.nan)
+    heights = [Column("z", third[0])] if third and not has_classes else []
+    y = np.full(len(x), np.nan) if has_classes and not third else y
+    table = Table((Column("x", x), Column("y", y), Column("class", classes, Kind.CLASS), *heights))
+    target = "class" if has_classes else "z" if third else "y"
+    board = presets.from_dataset(Dataset(table, ("x", "y") if third else ("x",), target))
+    board = replace(board, drawn=True)
+    on_canvas = not ((np.abs(x) >= ACROSS_SPAN[1]).any() or (np.abs(y) >= UP_SPAN[1]).any())
+    return board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN}) if on_canvas else board
+
+
+def _width(points: list[list[float]]) -> int:
+    if len({len(point) for point in points}) > 1:
+        raise InputError("Some points have two numbers and some three.", "Give them all the same.")
+    return len(points[0])
+
+
+def _classes(labels: Any) -> Any:
+    if not ({*labels} <= {0, 1} or {*labels} <= {-1, 1}):
+        raise InputError("A point's class is not one of two.", "Use 0 and 1, or -1 and 1.")
+    return (labels > 0).astype(np.float64)
+
+
+def _added(board: Board, points: list[list[float]]) -> Board:
+    if _width(points) != 2 + board.is_plane:
+        form = "[x, y, class or height]" if board.is_plane else "[x, y]"
+        raise InputError("These points do not suit the plot.", f"Write each as {form}.")
+    *place, target = np.array(points).T
+    target = _classes(target) if board.has_classes else target
+    return edits.added(board, place[0], [*place, target][1], target)
+
+
+def _row(board: Board, number: int) -> int:
+    if not 1 <= number <= len(board.table):
+        raise InputError(f"There is no point {number}.", f"Count from 1 to {len(board.table):,}.")
+    return number - 1
+
+
+def _moved(board: Board, row: int, x: float, y: float) -> Board:
+    cells = {board.roles.across: x, board.roles.vertical: y}
+    for name, value in cells.items():
+        if board.table[name].kind is Kind.CLASS:
+            cells[name] = float(_classes(np.array([value]))[0])
+    return replace(board, table=board.table.with_cells([row], cells))
+
+
+def _merged(board: Board, key: str, record: type, changes: Mapping[str, Any]) -> Board:
+    Entries(changes, [field.name for field in fields(record)])
+    if key == "roles" or (key == "settings" and {"model", "degree", "intercept"} & {*changes}):
+        board = replace(board.with_settings(start=None), pinned=None)
+    if changes.get("model") in list(MODELS):  # which gives up a solver that does not apply
+        board = board.with_settings(model=changes["model"])
+    return _checked(board, {key: changes})
+
+
+def _checked(board: Board, changes: Mapping[str, Mapping[str, Any]]) -> Board:
+    """Pass the changes through the board format's checks. The rows need not make the trip."""
+    headings = Table(tuple(column.holding([]) for column in board.table.columns))
+    data = board_to_dict(replace(board, table=headings))
+    for key, values in changes.items():
+        merged = {**data[key], **values}
+        if isinstance(values.get("ranges"), dict):
+            merged["ranges"] = {**data[key]["ranges"], **values["ranges"]}
+        data[key] = {name: v for name, v in merged.items() if v != DEFAULT or name not in values}
+    return replace(board_from_dict(data), table=board.table)

@@ -1,0 +1,186 @@
+"""The fixed vocabulary that a lesson's text may quote and its checks may test."""
+
+import math
+from collections.abc import Callable, Collection
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import TypeVar
+
+import numpy as np
+
+import engine
+from engine import Fit, InputError, Predictor, Status
+from engine.comparisons.least_squares_classifier import least_squares_classifier
+from engine.comparisons.likelihood import Likelihood, likelihood
+from engine.data.table import Sample
+from engine.geometry.projection import along_boundary, view_angle
+from engine.models.model import MODELS
+from engine.solvers.solver import SOLVERS
+from engine.statistics.loss_value import LossValue, loss_value, mistakes
+from engine.validation import loss_keys
+from gui.board.frame import Frame
+from gui.board.lessons import quantities
+from gui.board.parameter_ranges import steepness
+
+MAX_REFITTED_ROWS = 20_000  # a measure that needs a fit of its own is undefined beyond this
+YES_NO = ("yes", "no")
+
+Value = float | str | None
+_Part = TypeVar("_Part")
+
+
+class _Undefined(Exception):
+    """The moment has nothing to measure."""
+
+
+def _needed(part: _Part | None) -> _Part:
+    if part is None:
+        raise _Undefined
+    return part
+
+
+@dataclass(frozen=True)
+class Moment:
+    """What is on screen: the frame, and where the pointer is on the data plot."""
+
+    frame: Frame
+    pointer: tuple[float, float] | None = None
+
+    @property
+    def fit(self) -> Fit:
+        return _needed(self.frame.fit)
+
+    @property
+    def predictor(self) -> Predictor:
+        return _needed(self.frame.step_predictor)
+
+    @property
+    def loss_value(self) -> LossValue:
+        return _needed(self.frame.loss_value)
+
+    def rows(self, test: bool = False, at_most: float = math.inf) -> Sample:
+        solution = _needed(self.frame.solution)
+        sample = _needed(solution.test) if test else solution.sample
+        if not 0 < len(sample.y) <= at_most:
+            raise _Undefined
+        return sample
+
+    def classes(self, at_most: float = math.inf) -> Sample:
+        if not self.frame.board.classifies:
+            raise _Undefined
+        return self.rows(at_most=at_most)
+
+
+@dataclass(frozen=True)
+class Measure:
+    read: Callable[[Moment], Value]
+    words: Collection[str] = ()  # the values that it can take, if it is not a number
+
+
+def _setting(name: str, words: Collection[str] = ()) -> Measure:
+    return Measure(lambda m: getattr(m.frame.board.settings, name), words)
+
+
+def _test_error(m: Moment) -> float:
+    return loss_value(m.predictor, m.rows(test=True), m.frame.board.settings).mean
+
+
+def _knn_error(m: Moment, test: bool) -> float:
+    train = m.rows(at_most=MAX_REFITTED_ROWS)
+    return quantities.knn_error(train, m.rows(test), m.frame.board.display.neighbours)
+
+
+def likelihood_at(m: Moment) -> Likelihood:
+    return likelihood(m.predictor, m.rows().X, m.rows().y)
+
+
+def _least_squares_mistakes(m: Moment) -> int:
+    sample, settings = m.classes(MAX_REFITTED_ROWS), m.frame.board.settings
+    line = least_squares_classifier(sample.X, sample.y, settings.degree, settings.intercept)
+    return mistakes(line, sample, 0.5)
+
+
+def _lda_angle(m: Moment) -> float | None:
+    sample = m.classes(MAX_REFITTED_ROWS)
+    return engine.lda(sample.X, sample.y).angle
+
+
+def _view_angle(m: Moment) -> float:
+    board = m.frame.board
+    edge_on = along_boundary(m.predictor, m.frame.points.section, board.view)
+    return view_angle(board.display.camera, _needed(edge_on))
+
+
+def _probed(m: Moment) -> float:
+    return float(m.predictor.predict(m.frame.points.section.features(*_needed(m.pointer)))[0])
+
+
+MEASURES: dict[str, Measure] = {
+    "points": Measure(lambda m: len(m.frame.board.table)),
+    "mean": Measure(lambda m: quantities.mean_target(m.rows())),
+    "slope": Measure(lambda m: quantities.weight(m.predictor, 0)),
+    "second_slope": Measure(lambda m: quantities.weight(m.predictor, 1)),
+    "intercept": Measure(lambda m: m.predictor.intercept),
+    "weight_size": Measure(lambda m: steepness(m.predictor)),
+    "boundary": Measure(lambda m: quantities.crossing(m.predictor)),
+    "odds_ratio": Measure(lambda m: quantities.odds_ratio(m.predictor)),
+    "probe_x": Measure(lambda m: _needed(m.pointer)[0]),
+    "probed": Measure(_probed),
+    "loss": Measure(lambda m: m.loss_value.mean),
+    "total_loss": Measure(lambda m: quantities.total(m.loss_value)),
+    "best_loss": Measure(lambda m: m.fit.best_loss),
+    "loss_ratio": Measure(lambda m: quantities.ratio(m.loss_value.objective, m.fit.best_loss)),
+    "worst_loss": Measure(lambda m: quantities.worst_loss(m.predictor, m.rows())),
+    "likelihood": Measure(lambda m: quantities.product(likelihood_at(m))),
+    "missed": Measure(
+        lambda m: quantities.missed(m.predictor, m.classes(), m.frame.board.threshold)
+    ),
+    "mistakes": Measure(lambda m: mistakes(m.predictor, m.classes(), m.frame.board.threshold)),
+    "lowest_margin": Measure(lambda m: quantities.lowest_margin(m.predictor, m.rows())),
+    "test_loss": Measure(_test_error),
+    "knn_loss": Measure(lambda m: _knn_error(m, test=False)),
+    "knn_test_loss": Measure(lambda m: _knn_error(m, test=True)),
+    "least_squares_mistakes": Measure(_least_squares_mistakes),
+    "lda_angle": Measure(_lda_angle),
+    "view_angle": Measure(_view_angle),
+    "step": Measure(lambda m: m.frame.step),
+    "steps": Measure(lambda m: m.fit.step_count),
+    "rival_steps": Measure(lambda m: _needed(m.frame.timeline.rival).step_count),
+    "rate": Measure(lambda m: m.fit.rate),
+    "rate_limit": Measure(lambda m: m.fit.rate_limit),
+    "condition": Measure(lambda m: m.fit.condition),
+    "degree": _setting("degree"),
+    "ridge": _setting("ridge"),
+    "momentum": _setting("momentum"),
+    "neighbours": Measure(lambda m: m.frame.board.display.neighbours),
+    "threshold": Measure(lambda m: m.frame.board.threshold),
+    "status": Measure(
+        lambda m: _needed(_needed(m.frame.solution).fit).status,
+        tuple(Status),
+    ),
+    "model": _setting("model", MODELS.keys()),
+    "solver": _setting("solver", SOLVERS.keys()),
+    "objective": _setting("objective", loss_keys()),
+    "scale": _setting("scale", YES_NO),
+    "backtracking": _setting("backtracking", YES_NO),
+    "own_start": Measure(lambda m: m.frame.board.settings.start is not None, YES_NO),
+    "at_end": Measure(lambda m: m.frame.fit is not None and m.frame.at_end, YES_NO),
+}
+
+
+def measure(name: str, moment: Moment) -> Value:
+    try:
+        with np.errstate(all="ignore"):
+            value = MEASURES[name].read(moment)
+    except (_Undefined, InputError):
+        return None
+    if isinstance(value, bool):
+        return YES_NO[not value]
+    return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def suggestion(word: str, known: Collection[str]) -> str:
+    """What to try in place of a word that is not one of `known`."""
+    if close := get_close_matches(word[:40], known, 1):
+        return f"Did you mean {close[0]}?"
+    return f"Choose from {', '.join(known)}."

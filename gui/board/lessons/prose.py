@@ -1,0 +1,119 @@
+"""A lesson's text: words, **bold**, $maths$ and {placeholders}. All else is literal."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from engine.errors import InputError
+from gui.board.board import Board
+from gui.board.lessons.measures import MEASURES, suggestion
+from gui.board.notation import Notation
+
+MAX_CHARACTERS = 4_000
+WORDS: dict[str, Callable[[Board], str]] = {
+    "param": lambda board: board.display.notation.symbol,
+    "negative": lambda board: _class_names(board)[0],
+    "positive": lambda board: _class_names(board)[1],
+}
+# As in Pandoc, a dollar sign beside a space or before a digit is money: "from $5 to $10".
+_MARKUP = re.compile(
+    r"(?P<escaped>\\[$*]|\{\{[A-Za-z_]\w*\}\})"
+    r"|\$(?P<maths>(?![\s$])(?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)"
+    r"|(?<![\w*])\*\*(?P<bold>(?!\s)[^*]+?)(?<!\s)\*\*(?!\w)"
+    r"|\{(?P<placeholder>[A-Za-z_]\w*)\}"
+)
+_PARAMETER = re.compile(r"\\param(?![a-zA-Z])")
+_CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f]")
+
+
+class Style(Enum):
+    WORDS = auto()
+    MATHS = auto()
+    DISPLAY = auto()  # maths on a line of its own
+    PLACEHOLDER = auto()
+
+
+@dataclass(frozen=True)
+class Piece:
+    text: str
+    style: Style = Style.WORDS
+    bold: bool = False
+
+
+@dataclass(frozen=True)
+class Prose:
+    versions: Mapping[Notation, tuple[Piece, ...]]
+
+    def __bool__(self) -> bool:
+        return any(self.versions.values())
+
+    def formulas(self) -> set[Piece]:
+        pieces = (piece for version in self.versions.values() for piece in version)
+        return {piece for piece in pieces if piece.style in (Style.MATHS, Style.DISPLAY)}
+
+
+def plain(pieces: tuple[Piece, ...]) -> str:
+    return "".join(piece.text for piece in pieces)
+
+
+def read_prose(texts: Mapping[Notation, str], is_formula: bool = False) -> Prose:
+    """A formula is LaTeX throughout, with or without dollar signs round it."""
+    versions = {}
+    for notation, text in texts.items():
+        _check_characters(text)
+        # A blank line starts a paragraph, as does a line that starts with a bullet.
+        paragraphs = re.split(r"\n\s*\n|\n(?=[ \t]*(?:[-•]|\d+\.) )", text.strip())
+        joined = "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs)
+        if is_formula:
+            lines = filter(None, (line.strip("$ ") for line in joined.split("\n")))
+            versions[notation] = tuple(Piece(_latex(x, notation), Style.DISPLAY) for x in lines)
+        else:
+            versions[notation] = tuple(p for p in _pieces(joined, notation) if p.text)
+    return Prose(versions)
+
+
+def _check_characters(text: str) -> None:
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"It is longer than {MAX_CHARACTERS:,} characters.", "Split it between stages."
+        )
+    if _CONTROL_CHARACTERS.search(text) or re.search(r"\t(heta|imes|op|ext|ilde|frac)", text):
+        raise InputError(
+            r"A backslash, as in \theta or \frac, was read as a control character.",
+            "Put text with LaTeX in single quotes: '…' or '''…'''.",
+        )
+
+
+def _pieces(text: str, notation: Notation, bold: bool = False) -> Iterator[Piece]:
+    position = 0
+    for match in _MARKUP.finditer(text):
+        yield Piece(text[position : match.start()], bold=bold)
+        position = match.end()
+        if escaped := match["escaped"]:
+            yield Piece(escaped[1:] if escaped[0] == "\\" else escaped[1:-1], bold=bold)
+        elif match["maths"]:
+            yield Piece(_latex(match["maths"], notation), Style.MATHS)
+        elif match["bold"]:
+            yield from _pieces(match["bold"], notation, bold=True)
+        else:
+            yield Piece(_known(match["placeholder"]), Style.PLACEHOLDER, bold)
+    yield Piece(text[position:], bold=bold)
+
+
+def _known(name: str) -> str:
+    if name not in MEASURES and name not in WORDS:
+        raise InputError(
+            f"There is no placeholder called {{{name}}}.",
+            f"{suggestion(name, [*MEASURES, *WORDS])} For the braces themselves, write "
+            f"{{{{{name}}}}}.",
+        )
+    return name
+
+
+def _latex(source: str, notation: Notation) -> str:
+    return _PARAMETER.sub(lambda _: f"\\{notation.value} ", source)
+
+
+def _class_names(board: Board) -> tuple[str, str]:
+    return board.class_names if board.has_classes else board.display.notation.labels

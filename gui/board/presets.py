@@ -1,0 +1,235 @@
+"""Presets: boards from datasets, and switching the model or the columns without losing points."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+import numpy as np
+
+from engine.data.differences import same_points, with_edits
+from engine.data.examples import EXAMPLES
+from engine.data.generators import SHAPES, Recipe, generate
+from engine.data.table import Column, Dataset, Kind
+from engine.geometry.spans import span_of
+from engine.models.model import MODELS, model_for
+from engine.settings import Settings
+from engine.types import Floats
+from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Roles
+from gui.board.keys import Shown
+
+# The last two are kept, since a change of recipe compares the points with those before.
+generated = lru_cache(maxsize=2)(generate)
+
+
+def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
+    """A board on loaded data. It keeps the solver and the views of `like`."""
+    table, features, target = dataset.table, dataset.features, dataset.target
+    classes = table[target].kind is Kind.CLASS
+    spare = [c.name for c in table.numeric if c.kind is not Kind.CLASS and c.name not in features]
+    labels = [c.name for c in table.columns if c.kind is Kind.CLASS and c.name not in features]
+    if len(features) == 2 or (classes and len(features) > 2):
+        up: str | None = features[1]
+    else:
+        up = next(iter(spare), None) if classes else target
+    label = target if classes else next(iter(labels), None)
+    board = Board(
+        table,
+        Roles(features, target, features[0], up, label),
+        Settings(solver=like.settings.solver) if like else Settings(),
+        drawn=False,
+        title=dataset.title,
+        credit=dataset.credit,
+        display=replace(
+            like.display,
+            ranges={},
+            held={},
+            landscape_pair=None,
+            landscape_zoom=UNZOOMED,
+            camera=Display().camera,
+        )
+        if like
+        else Display(),
+    )
+    board = board.with_settings(model=model_for(classes).key)
+    return fitted_to_data(board.showing(Shown.SURFACE) if board.is_plane and not classes else board)
+
+
+def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
+    """Generated points lie on the blank canvas's axes."""
+    board = replace(from_dataset(generated(recipe), like), recipe=recipe, drawn=True)
+    return board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN})
+
+
+def started_from(board: Board, key: str) -> Board:
+    """A generator's points or a real data set, by its key."""
+    return (
+        from_recipe(Recipe(key), board)
+        if key in SHAPES
+        else from_dataset(EXAMPLES[key].load(), board)
+    )
+
+
+def regenerated(board: Board, recipe: Recipe) -> Board:
+    """New points from the same generator, under the same settings."""
+    table = generated(recipe).table
+    used = {*board.roles.features, board.roles.target}
+    if used <= set(table.names) and table[board.roles.target].has_values:
+        return replace(board, table=table, recipe=recipe)
+    return from_recipe(recipe, board)
+
+
+def with_recipe(board: Board, recipe: Recipe) -> Board:
+    """As `regenerated`, but the points that the user added, moved or deleted stay that way."""
+    assert board.recipe is not None
+    old = generated(board.recipe).table
+    if same_points(board.table, old):
+        return regenerated(board, recipe)
+    return replace(
+        board, table=with_edits(board.table, old, generated(recipe).table), recipe=recipe
+    )
+
+
+def fitted_to_data(board: Board) -> Board:
+    """Set the axes to show every point."""
+    on_axes = (board.roles.across, board.roles.up)
+    spans = {
+        column.name: span_of(column.values)
+        for column in board.table.numeric
+        if column.kind is not Kind.CLASS
+        or (column.name in on_axes and column.name in board.roles.features)
+    }
+    found = {name: span for name, span in spans.items() if span}
+    return board.with_display(ranges={}).with_ranges(found)
+
+
+def with_task(board: Board, model: str, plane: bool) -> Board:
+    """Switch between the line, the sigmoid, two classes in a plane and the regression plane."""
+    roles = board.roles
+    plane = plane and roles.up is not None
+    features: tuple[str, ...] = roles.features
+    if plane != roles.is_plane or (plane and roles.target == roles.up):
+        features = (roles.across, roles.up) if plane and roles.up else (roles.across,)
+    if MODELS[model].classifies:
+        board, target = _class_target(board, features)
+        board = board.with_roles(label=target)
+    elif plane:
+        board, target = _height_target(board, features)
+        board = board.showing(Shown.SURFACE)
+    else:
+        target = _line_target(board)
+    return board.with_roles(features=features, target=target).with_settings(model=model)
+
+
+def with_columns(board: Board, features: tuple[str, ...], target: str) -> Board:
+    """Fit other columns, keeping the axes where they still apply."""
+    roles = board.roles
+    features = tuple(name for name in features if name != target)
+    if not features:
+        features = (next(c.name for c in board.table.numeric if c.name != target),)
+    is_class = board.table[target].kind is Kind.CLASS
+    across = roles.across if roles.across in features else features[0]
+    others = [name for name in features if name != across]
+    up: str | None
+    if others and (roles.is_plane or is_class):
+        up = roles.up if roles.up in others else others[0]
+    elif is_class:
+        up = roles.up if roles.up not in (across, target) else None
+    else:
+        up = target
+    label = target if is_class else roles.label if roles.label not in features else None
+    board = board.with_roles(features=features, target=target, across=across, up=up, label=label)
+    return _with_axis_ranges(
+        board if is_class else board.with_settings(model=model_for(classes=False).key)
+    )
+
+
+def with_axes(board: Board, across: str, vertical: str) -> Board:
+    """`vertical` is a feature or the target. Picking one feature for both swaps the axes."""
+    roles = board.roles
+    if across == vertical:
+        across, vertical = (roles.vertical, roles.across) if roles.is_plane else (across, "")
+    up = vertical if vertical in roles.features else None if board.has_classes else roles.target
+    return _with_axis_ranges(board.with_roles(across=across, up=up))
+
+
+def unlabelled_count(board: Board) -> int:
+    """Points that a class, read from their height, would bring into the fit."""
+    roles = board.roles
+    if not board.has_classes or roles.up is None:
+        return 0
+    if not board.drawn and board.table[roles.target].has_values:
+        return 0  # a measured outcome that is missing must not be made up
+    unlabelled = np.isnan(board.table[roles.target].values)
+    return int((unlabelled & ~np.isnan(board.table[roles.up].values)).sum())
+
+
+def labelled_by_height(board: Board) -> Board:
+    """Give the points without a class one: high against low."""
+    if board.roles.up is None or not unlabelled_count(board):
+        return board
+    classes = board.table[board.roles.target]
+    unlabelled = np.isnan(classes.values)
+    heights = np.where(unlabelled, board.table[board.roles.up].values, np.nan)
+    values = np.where(unlabelled, high_against_low(heights), classes.values)
+    return replace(board, table=board.table.with_column(classes.holding(values)))
+
+
+def _with_axis_ranges(board: Board) -> Board:
+    if not board.settings.scale:
+        return board
+    ranges = {**fitted_to_data(board).display.ranges, **board.display.ranges}
+    return board.with_display(ranges=ranges)
+
+
+def _with_empty_column(board: Board, stem: str, kind: Kind) -> tuple[Board, str]:
+    name = stem
+    while name in board.table.names:
+        name += "′"
+    column = Column(name, np.full(len(board.table), np.nan), kind)
+    return replace(board, table=board.table.with_column(column)), name
+
+
+def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
+    label = board.roles.label
+    if label is not None and label not in features:
+        return board, label
+    return _with_empty_column(board, "class", Kind.CLASS)
+
+
+def _height_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
+    """A third numeric column if there is one, else the classes as heights, else a new column."""
+    spare = [column for column in board.table.numeric if column.name not in features]
+    filled = [column for column in spare if column.has_values]
+    ranked = [
+        *(column for column in filled if column.kind is not Kind.CLASS),
+        *filled,
+        *(column for column in spare if column.kind is not Kind.CLASS),
+    ]
+    return (board, ranked[0].name) if ranked else _with_empty_column(board, "z", Kind.NUMBER)
+
+
+def _line_target(board: Board) -> str:
+    """The second coordinate, unless the points were only ever placed at 0 and 1."""
+    roles = board.roles
+    if roles.up is None:
+        return roles.target
+    heights = board.table[roles.up].values
+    on_rails = len(heights) > 0 and bool(
+        ((heights == 0) | (heights == 1) | np.isnan(heights)).all()
+    )
+    return roles.target if board.has_classes and on_rails else roles.up
+
+
+def example_key(board: Board) -> str | None:
+    """The real data set that the board was started from, if any."""
+    named = board.title, board.credit
+    return next((key for key, each in EXAMPLES.items() if (each.title, each.credit) == named), None)
+
+
+def high_against_low(values: Floats) -> Floats:
+    """1 above the median and 0 below; ties go to whichever side keeps both classes."""
+    filled = values[~np.isnan(values)]
+    if not len(filled):
+        return values.copy()
+    middle = np.median(filled)
+    high = values > middle if filled.max() > middle else values >= middle
+    return np.where(np.isnan(values), np.nan, high.astype(float))

@@ -1,0 +1,75 @@
+"""What the playhead moves along: a solver's steps, or the parts of a direct solver's working."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from engine import Fit, Predictor
+from gui.board.board import Board
+from gui.board.keys import Shown
+from gui.board.pacing import Pace
+from gui.board.solution import Solution
+
+YOUR_FIT = "your fit"
+
+
+@dataclass(frozen=True, eq=False)
+class Timeline:
+    solution: Solution | None = None
+    parts: tuple[str, ...] = ()  # empty unless the solver is a direct one
+    by_hand: Predictor | None = None  # the start, while the user is setting it
+    solved_at: int = 0  # the first position that shows the solver's fit
+
+    @property
+    def fit(self) -> Fit | None:
+        """The fit, if there is anything of it to draw."""
+        fit = self.solution.fit if self.solution else None
+        return fit if fit and fit.rows > 1 and len(fit.steps) else None
+
+    @property
+    def rival(self) -> Fit | None:
+        rival = self.solution.rival if self.solution and self.fit else None
+        return rival if rival and len(rival.steps) else None
+
+    @cached_property
+    def last(self) -> int:
+        if self.fit is None:
+            return 0
+        own = len(self.parts) or len(self.fit.steps)
+        return max(own, len(self.rival.steps) if self.rival else 0) - 1
+
+    @cached_property
+    def pace(self) -> Pace:
+        return Pace(self.last)
+
+    def part(self, step: int) -> str | None:
+        return self.parts[min(step, len(self.parts) - 1)] if self.parts and self.fit else None
+
+    def fit_step(self, step: int) -> int | None:
+        """The index into `fit.steps` at this point of the timeline, if it has one."""
+        if self.fit is None or step < self.solved_at:
+            return None
+        return min(step, len(self.fit.steps) - 1)
+
+    def predictor(self, position: float) -> Predictor | None:
+        if self.fit is None or self.fit_step(int(position)) is None:
+            return self.by_hand
+        if self.by_hand is not None and position == 0:
+            return self.by_hand
+        return at(self.fit, position)
+
+
+def at(fit: Fit, position: float) -> Predictor:
+    """A run that is shorter than the timeline waits at its last step."""
+    return fit.at(min(position, len(fit.steps) - 1))
+
+
+def timeline_of(board: Board, solution: Solution | None) -> Timeline:
+    by_hand = board.start if board.shows(Shown.BY_HAND) else None
+    solution = solution if solution and solution.suits(board) else None
+    if board.has_steps:
+        return Timeline(solution, (), by_hand)
+    parts, solved = board.solver.parts, board.solver.parts[board.solver.solution_part]
+    parts = (YOUR_FIT,) * bool(by_hand) + (
+        parts if board.display.tab == Shown.WORKING else (solved,)
+    )
+    return Timeline(solution, parts, by_hand, parts.index(solved))

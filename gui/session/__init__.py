@@ -1,0 +1,1 @@
+"""Undo, playback and the background solve."""

@@ -1,1 +1,0 @@
-"""The board, its edits and undo, playback, and the background solve."""

@@ -1,0 +1,1 @@
+"""Equations, narration, reports and exported text. It needs no Qt."""

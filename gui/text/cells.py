@@ -1,0 +1,148 @@
+"""A board's cells as text: shown, typed, copied and pasted."""
+
+import csv
+import io
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from engine.data.dates import date_text
+from engine.data.reading.cells import Cell
+from engine.data.reading.dates import read_dates
+from engine.data.reading.labels import find_label
+from engine.data.reading.limits import check_shape
+from engine.data.reading.progress import in_blocks, unwatched
+from engine.data.reading.words import is_missing, key, quoted, spell
+from engine.data.table import Column, Kind
+from engine.errors import InputError
+from engine.numerals import count
+from engine.types import Monitor
+from gui.board import presets
+from gui.board.board import Board
+from gui.board.typed_numbers import typed_number
+from gui.text.csv_tables import inert
+
+
+def cell_text(board: Board, column: Column, value: float) -> str:
+    """A number has every digit."""
+    if math.isnan(value):
+        return ""
+    if column.kind is Kind.CLASS:
+        return board.names_in(column)[int(value)]
+    if column.kind is Kind.TEXT:
+        return column.labels[int(value)]
+    return date_text(value) if column.kind is Kind.DATE else spell(value)
+
+
+def typed_cell(board: Board, column: Column, text: str) -> Cell:
+    """NaN for a cell that is left empty. Raises InputError."""
+    if column.kind is Kind.TEXT:
+        return text.strip() or math.nan
+    if column.kind is Kind.CLASS:
+        return _typed_class(board.names_in(column), text)
+    if is_missing(text):
+        return math.nan
+    return _typed_date(text) if column.kind is Kind.DATE else typed_number(text)
+
+
+def _typed_class(names: tuple[str, str], text: str) -> float:
+    if not text.strip():
+        return math.nan
+    for labels in (names, ("0", "1"), ("-1", "+1")):
+        plain = [label.replace("−", "-") for label in labels]
+        if (found := find_label(text.replace("−", "-"), plain)) is not None:
+            return plain.index(found)
+    if is_missing(text):
+        return math.nan
+    raise InputError(f"{quoted(text)} is not a class.", f"Type {names[0]} or {names[1]}.")
+
+
+def _typed_date(text: str) -> float:
+    readings = {float(days[0]) for days in read_dates([text.strip()], None, unwatched).values()}
+    if any(map(math.isnan, readings)):
+        raise InputError(f"{quoted(text)} is not a date.", "Type one such as 2025-04-13.")
+    if len(readings) > 1:
+        raise InputError(
+            f"{quoted(text)} could have the day or the month first.",
+            f"Type {' or '.join(map(date_text, sorted(readings)))}.",
+        )
+    return readings.pop()
+
+
+def _for_a_sheet(board: Board, column: Column, value: float) -> str:
+    text = cell_text(board, column, value)
+    return inert(text) if column.kind in (Kind.CLASS, Kind.TEXT) else text
+
+
+def copied(board: Board, rows: Sequence[int], monitor: Monitor) -> bytearray:
+    """Tab-separated UTF-8, under a row of names. Empty columns are left out."""
+    columns = [column for column in board.table.columns if column.has_values]
+    text = bytearray(_tab_separated([[inert(column.name) for column in columns]]))
+    for block in in_blocks(rows, monitor):
+        cells = [
+            [_for_a_sheet(board, column, value) for value in column.values[[*block]].tolist()]
+            for column in columns
+        ]
+        text.extend(_tab_separated(zip(*cells, strict=True)))
+    return text
+
+
+def _tab_separated(rows: Iterable[Sequence[str]]) -> bytes:
+    text = io.StringIO()
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(rows)
+    return text.getvalue().encode(errors="replace")
+
+
+def pasted(board: Board, row: int, first: int, text: str, monitor: Monitor) -> Board:
+    """Write tab-separated cells rightwards and down from a cell, adding rows as needed."""
+    try:
+        lines = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), "excel-tab"))
+    except csv.Error as error:
+        raise InputError(f"The cells cannot be read: {error}.", "Copy them again.") from error
+    columns = list(board.table.columns[first:])
+    by_name = {key(inert(column.name)): column for column in board.table.columns}
+    if len(lines) > 1 and lines[0] and all(key(name) in by_name for name in lines[0]):
+        columns = [by_name[key(name)] for name in lines.pop(0)]
+    width = max(map(len, lines), default=0)
+    if width > len(columns):
+        raise InputError(
+            f"{count(width, 'column')} will not fit here, where there is room for {len(columns)}.",
+            "To fit them as a new table, use Edit > Paste a table.",
+        )
+    check_shape(row + len(lines), len(board.table.columns))
+    values = [
+        [
+            typed_cell(board, column, cell.removeprefix("'"))
+            for column, cell in zip(columns, line + [""] * (width - len(line)), strict=False)
+        ]
+        for block in in_blocks(lines, monitor)
+        for line in block
+    ]
+    names = (column.name for column in columns)
+    cells = dict(zip(names, zip(*values, strict=True), strict=False))
+    return written(board, row, cells) if cells else board
+
+
+def written(board: Board, row: int, cells: dict[str, tuple[Cell, ...]]) -> Board:
+    """Set cells down from `row`. The axes move only if a new value would be out of sight."""
+    end = row + max(map(len, cells.values()))
+    table = board.table
+    if end > len(table):
+        table = table.with_new_rows(end - len(table), {})
+    values: dict[str, ArrayLike] = {}
+    for name, typed in cells.items():
+        column = table[name]
+        texts = [cell for cell in typed if isinstance(cell, str)]
+        table = table.with_column(replace(column, labels=(*column.labels, *texts)))
+        codes = iter(range(len(column.labels), len(table[name].labels)))
+        values[name] = [next(codes) if isinstance(cell, str) else cell for cell in typed]
+    board = replace(board, table=table.with_cells(np.arange(row, end), values))
+    axes = zip((board.roles.across, board.roles.vertical), board.view, strict=True)
+    for name, (low, high) in axes:
+        new = np.array(values.get(name, ()))
+        if ((new < low) | (new > high)).any():
+            return presets.fitted_to_data(board)
+    return board

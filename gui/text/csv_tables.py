@@ -1,0 +1,116 @@
+"""CSV of the points and of the steps, in pieces, with every digit and with text kept as text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine import Fit, Predictor
+from engine.data.dates import date_text
+from engine.data.table import Column, Kind, Table
+from engine.models.predictor import positive
+from engine.statistics.loss_value import objective_name
+from engine.types import Floats, Indices, Monitor
+
+_PIECE_CELLS = 4000  # a few milliseconds' worth, so that other threads get their turn
+_BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a Windows code page
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
+_SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
+
+
+def point_columns(
+    table: Table,
+    features: Sequence[str],
+    target: str,
+    predictor: Predictor | None,
+    threshold: float = 0.5,
+    held_out: Indices | None = None,
+) -> list[Column]:
+    """The table, and beside it how `predictor` does on each row that has the values it needs."""
+    columns = list(table.columns)
+    if held_out is not None:
+        flags = np.zeros(len(table))
+        flags[held_out] = 1
+        columns.append(Column("held out", flags, Kind.CLASS, ("no", "yes")))
+    if predictor is None:
+        return columns
+    X, y = np.stack([table[name].values for name in features]).T, table[target]
+    placed = ~np.isnan(X).any(axis=1)
+    known = ~np.isnan(y.values[placed])
+    points = predictor.assess(X[placed], np.where(known, y.values[placed], 0.0))
+
+    def column(name: str, values: Floats, kind: Kind = Kind.NUMBER) -> Column:
+        cells = np.full(len(table), np.nan)
+        cells[placed] = values
+        return Column(name, cells, kind, y.labels)
+
+    if points.margin is None:
+        kind = Kind.DATE if y.kind is Kind.DATE else Kind.NUMBER
+        columns.append(column(f"predicted {y.meaning}", points.prediction, kind))
+        against_target = {"residual": points.residual, "squared error": points.loss}
+    else:
+        classes = positive(points.score, threshold).astype(float)
+        columns.append(column("score", points.score))
+        columns.append(column(f"P({target} = {y.labels[1]})", points.prediction))
+        columns.append(column(f"predicted {target}", classes, Kind.CLASS))
+        against_target = {"margin": points.margin, "log loss": points.loss}
+    return columns + [column(k, np.where(known, v, np.nan)) for k, v in against_target.items()]
+
+
+def step_columns(fit: Fit) -> list[Column]:
+    """A row for each step, with the parameters in the data's own units."""
+    steps, settings = fit.steps, fit.settings
+    loss = objective_name(settings)
+    columns = [Column("step", np.arange(len(steps), dtype=float)), Column(loss, steps.losses)]
+    if steps.gaps is not None:
+        columns.append(Column("loss − best", steps.gaps))
+    names = [f"coefficient of {term}" for term in fit.terms] + ["intercept"] * settings.intercept
+    columns += [Column(*each) for each in zip(names, steps.parameters.T, strict=True)]
+    if steps.searches:
+        shares = np.full(len(steps), np.nan)
+        shares[1:] = [steps[index].fraction for index in range(len(steps) - 1)]
+        columns.append(Column("share of the full Newton step", shares))
+    return columns
+
+
+def csv_pieces(columns: Sequence[Column], monitor: Monitor) -> Iterator[str]:
+    """Text is always quoted, so that a spreadsheet which splits at semicolons cannot split it."""
+    names: list[str] = []
+    for column in columns:
+        name = inert(column.name)
+        while name in names:
+            name += "′"
+        names.append(name)
+    yield _BYTE_ORDER_MARK + _lines([names])
+    rows, length = len(columns[0].values), _PIECE_CELLS // len(columns) + 1
+    for first in range(0, rows, length):
+        monitor(first / rows)
+        cells = (_cells(column, slice(first, first + length)) for column in columns)
+        yield _lines(list(zip(*cells, strict=True)))
+
+
+def _lines(rows: Sequence[Sequence[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue()
+
+
+def _cells(column: Column, rows: slice) -> list[object]:
+    values = column.values[rows]
+    cells, filled = values.astype(object), np.isfinite(values)
+    if column.kind in (Kind.CLASS, Kind.TEXT):
+        cells[filled] = [inert(column.labels[at]) for at in values[filled].astype(int).tolist()]
+    elif column.kind is Kind.DATE:
+        cells[filled] = [date_text(days) for days in values[filled].tolist()]
+    else:
+        whole = (np.abs(values) < 1e15) & (values == np.floor(values))
+        cells[whole] = values[whole].astype(np.int64)
+    cells[np.isnan(values)] = ""
+    return list(cells)
+
+
+def inert(text: str) -> str:
+    """An apostrophe stops a spreadsheet from running the text as a formula."""
+    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text

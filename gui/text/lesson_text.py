@@ -1,0 +1,51 @@
+"""A lesson's text, with the present numbers in place of its placeholders."""
+
+import math
+
+from engine.numerals import number
+from gui.board.lessons.measures import Moment, likelihood_at, measure
+from gui.board.lessons.prose import WORDS, Piece, Prose, Style
+from gui.text.equation import extents_of, raw_polynomial
+
+NO_VALUE = "…"
+_PARAMETERS = {"slope": 0, "second_slope": 1, "intercept": -1}
+
+
+def filled(prose: Prose, moment: Moment, stand_in: str = "") -> tuple[Piece, ...]:
+    """In the board's notation. A `stand_in` takes the place of every number."""
+    board = moment.frame.board
+
+    def fill(piece: Piece) -> Piece:
+        name = piece.text
+        words = WORDS[name](board) if name in WORDS else stand_in or quoted(name, moment)
+        return Piece(words, bold=piece.bold)
+
+    pieces = prose.versions[board.display.notation]
+    return tuple(fill(p) if p.style is Style.PLACEHOLDER else p for p in pieces)
+
+
+def quoted(name: str, moment: Moment) -> str:
+    """A measure as it reads in a sentence."""
+    value = measure(name, moment)
+    if value is None:
+        return NO_VALUE
+    if name == "likelihood":  # a float may be too small to hold it
+        return str(likelihood_at(moment).product)
+    if isinstance(value, str):
+        return value.replace("_", " ")
+    if isinstance(value, int):
+        return f"{value:,}"
+    return number(value, _spread(name, moment))
+
+
+def _spread(name: str, moment: Moment) -> float:
+    """So that a number has the digits that it has on the plots."""
+    board = moment.frame.board
+    if name in _PARAMETERS:
+        return float(raw_polynomial(moment.predictor, extents_of(board)).spreads[_PARAMETERS[name]])
+    columns = {
+        "mean": board.roles.target,
+        "boundary": board.roles.across,
+        "probe_x": board.roles.across,
+    }
+    return board.table[columns[name]].spread if name in columns else math.inf

@@ -1,0 +1,264 @@
+"""What the window says about the present frame."""
+
+import numpy as np
+
+from engine import Fit, Status
+from engine.data.dates import date_text
+from engine.data.reading.extras import rows_named
+from engine.data.table import Kind
+from engine.numerals import count, entered, number
+from engine.solvers.solver import SOLVERS
+from engine.statistics.loss_value import LossValue, objective_name, point_losses
+from gui.board.board import Board
+from gui.board.edits import held_values
+from gui.board.frame import Frame
+from gui.board.guess import guess_loss
+from gui.board.keys import Offer
+from gui.board.notation import Notation
+from gui.board.points import marks_of
+from gui.board.presets import unlabelled_count
+from gui.text.equation import equations, extents_of
+from gui.text.probe import probability_text
+
+
+def run_names(board: Board) -> tuple[str, str]:
+    """What to call the run and its rival in a race."""
+    own = board.solver.title
+    if board.pinned is None or board.pinned.solver == board.settings.solver:
+        return own, "Pinned run"
+    return own, SOLVERS[board.pinned.solver].title
+
+
+def prompt(frame: Frame) -> str:
+    """The next thing to do, while there is nothing to fit yet."""
+    board, solution = frame.board, frame.solution
+    if solution is None or frame.fit is not None or solution.error:
+        return ""
+    fitted, (low, high) = solution.sample.y, board.class_names
+    if not board.offers(Offer.POINTS):
+        return ""
+    if not len(board.table):
+        if not board.classifies:
+            return "Click anywhere to add a point."
+        if board.is_plane:
+            return "Click to add a point, and right-click to add one of the other class."
+        return f"Click high up for class {high}, or low down for class {low}."
+    if not len(fitted):
+        if unlabelled_count(board):
+            return "These points have no classes yet. Label them by height, or click new ones."
+        if solution.test is not None and len(solution.test.y):
+            return "Every point is held out for testing. Add some more."
+        if board.is_plane and not board.table[board.roles.vertical].has_values:
+            return (
+                f"These points have no {board.roles.vertical}, so they are not on this plot. "
+                "Click new ones, or type values in the Table."
+            )
+        if board.is_plane and not board.has_classes:
+            return (
+                f"These points have no {board.roles.target} yet. Click them with the Height tool."
+            )
+        return "No row has a value in every column of the fit. Click to add a point."
+    if not board.classifies:
+        return "Add another point: a fit needs at least two."
+    missing = low if fitted[0] else high
+    where = "right-click places the other class" if board.is_plane else None
+    return f"Now add a point of class {missing}: {where or _height_hint(bool(fitted[0]))}."
+
+
+def _height_hint(low: bool) -> str:
+    return "click low down" if low else "click high up"
+
+
+def outcome(frame: Frame) -> str:
+    """One sentence under the transport. A run's ending is not given away before the end."""
+    board, solution, fit = frame.board, frame.solution, frame.fit
+    if solution is None:
+        return "Solving…" if frame.updating else "The solve was cancelled. Press Play to try again."
+    if fit is None:
+        return solution.error or prompt(frame)
+    if (
+        board.is_plane
+        and not board.has_classes
+        and fit.rows < 1000
+        and np.ptp(solution.sample.y) == 0
+    ):
+        name = board.roles.target
+        return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
+    if frame.at_end:
+        return _ending(frame, fit)
+    if frame.step_predictor is not None and frame.step_predictor is frame.timeline.by_hand:
+        invitation = " Press Play to let the solver take it from here."
+        return "This is your own fit." + invitation * board.offers(Offer.SOLVER)
+    if part := frame.timeline.part(frame.step):
+        return f"{capitalised(board.solver.phrase)}, part by part: {part}."
+    if frame.step == 0:
+        symbol = board.display.notation.symbol
+        if board.settings.start is not None:
+            return "This is where the solver starts. Press Play to watch it go."
+        state = "there is no boundary yet" if board.classifies else "the fit is flat"
+        return f"At the start {symbol} = 0, so {state}. Guess where it will go, then press Play."
+    if fit.status in (Status.SEPARABLE, Status.QUASI_SEPARABLE):
+        return fit.message
+    return _last_move(frame)
+
+
+def _ending(frame: Frame, fit: Fit) -> str:
+    """In a race the counter follows the longer run, so each is named with its own steps."""
+    if (rival := frame.timeline.rival) is None:
+        return fit.message
+    own, other = run_names(frame.board)
+    took = f"took {count(rival.step_count, 'step')}" if frame.at_end else "is still going"
+    return f"{own}: {fit.message} {other} {took}."
+
+
+def _last_move(frame: Frame) -> str:
+    fit, step = frame.fit, frame.fit_step
+    if fit is None or not step or step < frame.step:
+        return _ending(frame, fit) if fit else ""  # it has finished, and its rival has not
+    change = float(fit.steps.losses[step] - fit.steps.losses[step - 1])
+    if abs(change) <= 1e-14 * fit.steps.losses[step]:
+        return "This step barely changed the loss."
+    share = fit.steps[step - 1].fraction
+    cut = f" Backtracking cut it to {number(share)} of a full step." if share < 1 else ""
+    verb = "raised" if change > 0 else "lowered"
+    return f"This step {verb} the loss by {number(abs(change))}.{cut}"
+
+
+def is_trouble(frame: Frame) -> bool:
+    """Whether the outcome on show is a failure, and not just a fact about the data."""
+    if frame.fit is None:
+        return bool(frame.solution and frame.solution.error)
+    return frame.at_end and frame.fit.status is Status.DIVERGED
+
+
+def counter(frame: Frame) -> str:
+    timeline = frame.timeline
+    if frame.fit is None:
+        return "no steps yet"
+    if timeline.last < len(timeline.parts):
+        return f"part {frame.step + 1} of {timeline.last + 1}" if timeline.last else "in one go"
+    return f"step {frame.step:,} of {timeline.last:,}"
+
+
+def own_step(frame: Frame) -> str:
+    """As `counter`, for the board's own run, which in a race may be the shorter."""
+    if frame.fit is None or frame.timeline.parts:
+        return counter(frame)
+    return f"step {frame.fit_step:,} of {frame.fit.step_count:,}"
+
+
+def equation_texts(frame: Frame) -> list[str]:
+    """The longest first; none without a fit."""
+    board, predictor = frame.board, frame.step_predictor
+    if predictor is None:
+        return []
+    outcome = positive_text(board) if board.classifies else board.table[board.roles.target].meaning
+    return equations(predictor, board.feature_meanings, extents_of(board), outcome)
+
+
+def positive_text(board: Board) -> str:
+    """The event whose probability a logistic fit gives."""
+    target, name = board.roles.target, board.class_names[1]
+    self_explaining = len(name) > 4 and not name[0].isdigit()
+    return name if self_explaining else f"{target} = {name}"
+
+
+def cell_text(board: Board, name: str, value: float) -> str:
+    """A value in a column's units."""
+    column = board.table[name]
+    return date_text(value) if column.kind is Kind.DATE else entered(value, column.spread)
+
+
+def held_text(board: Board) -> str:
+    held = held_values(board)
+    parts = [
+        f"{board.table[name].meaning} = {cell_text(board, name, value)}"
+        for name, value in held.items()
+    ]
+    if not parts:
+        return ""
+    chosen = held.keys() & board.display.held.keys()
+    more = f" and {len(parts) - 3} more" if len(parts) > 3 else ""
+    return f"Fit drawn at {', '.join(parts[:3])}{more}" + ("" if chosen else " (means)")
+
+
+def _named_cell(board: Board, name: str, row: int) -> str:
+    column = board.table[name]
+    if np.isnan(value := column.values[row]):
+        return f"no {name} yet"
+    if column.kind is Kind.CLASS:
+        return f"{name} {board.names_in(column)[int(value)]}"
+    return f"{name} {cell_text(board, name, value)}"
+
+
+def point_lines(frame: Frame, row: int) -> list[str]:
+    """A point's place, prediction, residual or margin, and loss."""
+    board, mark = frame.board, marks_of(frame.board, np.array([row]))
+    roles = board.roles
+    shown = dict.fromkeys((roles.across, roles.vertical, roles.target))
+    lines = [", ".join(_named_cell(board, name, row) for name in shown)]
+    point = frame.assess(frame.step_predictor, mark[mark.complete])
+    if point is None:
+        return lines
+    if point.margin is not None:
+        lines.append(f"P({board.class_names[1]}) {probability_text(float(point.score[0]))}")
+        lines.append(f"margin {number(point.margin[0])}")
+    else:
+        lines.append(f"prediction {cell_text(board, roles.target, point.prediction[0])}")
+        lines.append(f"residual {number(point.residual[0])}")
+    loss = point_losses(point, board.settings)[0]
+    return [*lines, f"loss {number(loss)}" + (" (held out)" if mark.held_out[0] else "")]
+
+
+def data_description(frame: Frame) -> str:
+    """The data plot in words, for a screen reader."""
+    board = frame.board
+    axes = f"{board.roles.vertical} against {board.roles.across}"
+    fit = (
+        f"At {own_step(frame)}: {equation_texts(frame)[0]}."
+        if frame.step_predictor
+        else prompt(frame)
+    )
+    return f"{count(len(board.table), 'point')}, {axes}. {fit}"
+
+
+def dropped_text(board: Board) -> str:
+    """The rows that the fit leaves out, as the Table numbers them."""
+    used = (board.table[name].values for name in (*board.roles.features, board.roles.target))
+    rows = np.flatnonzero(np.any([np.isnan(values) for values in used], axis=0))
+    if not len(rows):
+        return ""
+    return (
+        f"Dropped {len(rows):,} of {len(board.table):,} rows for an empty cell: "
+        f"{rows_named(rows + 1)} of the Table."
+    )
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def mean_text(loss: LossValue) -> str:
+    penalty = f" + penalty {number(loss.penalty)}" if loss.penalty else ""
+    return f"{loss.name} {number(loss.mean)}{penalty}"
+
+
+def total_text(loss: LossValue, notation: Notation) -> str:
+    """The lectures' own total."""
+    if loss.is_likelihood and notation is Notation.THETA:
+        return f"log-likelihood {number(-loss.mean * loss.rows)}"
+    return f"sum {number(loss.mean * loss.rows)}"
+
+
+def score_card(frame: Frame) -> str:
+    """The user's loss beside the best that there is."""
+    own, fit = guess_loss(frame), frame.fit
+    if own is None:
+        return "your loss: updating…" if frame.updating else "your loss: no points to score yet"
+    name = objective_name(frame.board.settings)
+    best = ""
+    if fit and fit.best_loss is not None:
+        best = f", best {number(fit.best_loss)}"
+    elif fit and fit.separated:
+        best = ", no best: steeper can always do better"
+    return f"your loss {number(own.objective)}{best} ({name})"

@@ -1,0 +1,180 @@
+"""The data and the fit: the canvas that points are clicked into."""
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+
+from engine.data.table import Kind
+from engine.geometry.spans import inside
+from engine.types import Span
+from gui.board import edits
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.keys import Offer, Shown
+from gui.session.guard import guarded
+from gui.session.interaction import Interaction, Tool
+from gui.session.session import Session
+from gui.text import narration
+from gui.views.overlays import OVERLAYS
+from gui.views.overlays.overlay import Overlay
+from gui.views.plotting.axis import Ticker, Ticks, date_ticks, round_ticks
+from gui.views.plotting.captions import LegendEntry, Prompt
+from gui.views.plotting.view import DIRECTIONS, Gesture, Pointer, View
+from gui.views.tools import Tools
+from gui.widgets.theme import Theme
+
+KEY_PIXELS = 12
+CURSORS = {Tool.PAN: Qt.CursorShape.OpenHandCursor, Tool.SELECT: Qt.CursorShape.ArrowCursor}
+
+
+def _probability_ticks(span: Span, room: float) -> Ticks:
+    return [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
+
+
+@guarded
+class DataView(View):
+    key, title = "data", "The data and the fit"
+    heading_size, has_subheading = 1.5, False
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        self._axes_for: object = None
+        self.overlays: dict[type[Overlay], Overlay] = {}
+        self.active: list[Overlay] = []
+        self.tools = Tools(self)
+        self.prompt = Prompt(theme)
+        self.scene().addItem(self.prompt)
+
+    def draw(self, frame: Frame) -> None:
+        board = frame.board
+        kinds = [kind for kind in OVERLAYS if kind.is_on(board)]
+        if self.memo.changed("overlays", kinds, board.roles):
+            self._switch_overlays(kinds)
+        self._fix_axes(board)
+        keys = self._draw_overlays(frame)
+        self.set_keys(keys, keep_room=True)
+        if self._fix_axes(board):  # the legend took another line
+            self._draw_overlays(frame)
+        equation, shorter = narration.equation_texts(frame) or ("", "")
+        if frame.updating:
+            marked = [f"{text}   updating…".strip() for text in (equation, shorter)]
+            self.heading.set(marked[0], self.theme.palette.muted, marked[1])
+        else:
+            self.heading.set(equation or board.title, shorter=shorter)
+        self.prompt.set(
+            narration.prompt(frame),
+            self.box.geometry(),
+            centred=not len(board.table) and frame.predictor is None,
+        )
+
+    def highlight(self, frame: Frame, interaction: Interaction) -> None:
+        for overlay in self.active:
+            overlay.highlight(frame, interaction)
+        shape = CURSORS.get(interaction.tool, Qt.CursorShape.CrossCursor)
+        if interaction.hover is not None and interaction.tool in (Tool.POINT, Tool.SELECT):
+            shape = Qt.CursorShape.SizeAllCursor
+        if self.memo.changed("cursor", shape):
+            self.viewport().setCursor(shape)
+
+    def description(self, frame: Frame) -> str:
+        return " ".join(
+            [narration.data_description(frame), *(k.text + "." for k in self.legend.keys)]
+        )
+
+    def press(self, at: Pointer) -> Gesture | None:
+        frame = self.session.frame
+        taken = (overlay.press(frame, at) for overlay in reversed(self.active))
+        if gesture := next(filter(None, taken), None):
+            return gesture
+        return self.tools.press(at) if frame.board.offers(Offer.POINTS) else None
+
+    def end_gesture(self) -> None:
+        """A point placed where the axes were only widened must stay in sight in any shape."""
+        edited = self.session.gesture is not None and self.isVisible()
+        super().end_gesture()
+        board = self.session.board
+        if edited and self._axes_for == (board.view, board.roles):
+            marks = self.session.frame.points.drawn
+            if (
+                inside(marks.x, marks.y, self.ranges) & ~inside(marks.x, marks.y, board.view)
+            ).any():
+                self.session.apply(edits.looking_at(board, *self.ranges))
+
+    def hover(self, at: Pointer | None) -> None:
+        brushing = self.session.interaction.tool in (Tool.SPRAY, Tool.ERASE)
+        row = None if brushing else self.tools.row_under(at)
+        self.session.interact(hover=row, pointer=at and (at.x, at.y), by_keys=False)
+
+    def zoom(self, at: Pointer, factor: float) -> None:
+        self.session.apply(edits.zoomed(self.session.board, factor, (at.x, at.y)))
+
+    def nudge(self, dx: int, dy: int) -> None:
+        """Move the selected points or, with none, the pointer."""
+        session, board = self.session, self.session.board
+        across, up = (d * unit * KEY_PIXELS for d, unit in zip((dx, dy), self.pixel, strict=True))
+        if board.has_class_axis:
+            up = dy
+        if (selection := session.interaction.selection) and board.offers(Offer.POINTS):
+            moved = edits.moved(board, np.array(selection), across, up)
+            session.apply(moved, "Move points", merge=selection)
+            return
+        (left, right), (bottom, top) = self.ranges
+        x, y = self._key_pointer()
+        at = Pointer(min(max(x + across, left), right), min(max(y + up, bottom), top))
+        self.hover(at)
+        session.interact(by_keys=True)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        session, modifiers = self.session, Qt.KeyboardModifier
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            other = event.modifiers() & modifiers.ShiftModifier
+            button = Qt.MouseButton.RightButton if other else Qt.MouseButton.LeftButton
+            x, y = self._key_pointer()
+            self.begin_gesture(Pointer(x, y, button))
+            self.end_gesture()
+            session.interact(pointer=(x, y), by_keys=True)
+        elif event.key() in DIRECTIONS and event.modifiers() & modifiers.ControlModifier:
+            dx, dy = np.multiply(DIRECTIONS[event.key()], self.pixel) * 4 * KEY_PIXELS
+            session.apply(edits.panned(session.board, float(dx), float(dy)))
+        else:
+            super().keyPressEvent(event)
+
+    def _key_pointer(self) -> tuple[float, float]:
+        (left, right), (bottom, top) = self.ranges
+        return self.session.interaction.pointer or ((left + right) / 2, (bottom + top) / 2)
+
+    def _switch_overlays(self, kinds: list[type[Overlay]]) -> None:
+        self.overlays |= {kind: kind(self) for kind in kinds if kind not in self.overlays}
+        self.active = [self.overlays[kind] for kind in kinds]
+        for overlay in self.overlays.values():
+            overlay.switch(overlay in self.active)
+        self.reserve_legend()
+
+    def _draw_overlays(self, frame: Frame) -> list[LegendEntry]:
+        keys = [key for overlay in self.active for key in overlay.draw(frame)]
+        if self.memo.changed("held", frame.points):
+            self._held = narration.held_text(frame.board)
+        return [*keys, LegendEntry(self._held)] if self._held else keys
+
+    def _fix_axes(self, board: Board) -> bool:
+        """Set the axes, to one scale if that wastes little room. True if anything moved."""
+        roles, rails = board.roles, board.has_class_axis
+        square = board.is_plane and board.shows(Shown.PERPENDICULARS) and board.classifies
+        up_title = (
+            f"P({narration.positive_text(board)})"
+            if rails and board.classifies
+            else board.table[roles.vertical].meaning
+        )
+        x_title = board.table[roles.across].meaning
+        kinds = board.table[roles.across].kind, board.table[roles.vertical].kind
+        state = board.view, x_title, up_title, kinds, square, self.legend.rect.height()
+        if not self.memo.changed("view", state):
+            return False
+        self._axes_for = board.view, roles
+        tickers: dict[Kind, Ticker] = {Kind.DATE: date_ticks, Kind.CLASS: _probability_ticks}
+        self.x_axis.ticker, self.y_axis.ticker = (tickers.get(kind, round_ticks) for kind in kinds)
+        if rails:
+            self.set_axes(board.view, x_title, up_title)
+        else:
+            self.set_axes_to_scale(board.view, x_title, up_title, 8 if square else 1.5)
+        return True

@@ -1,0 +1,50 @@
+"""Choosing the two parameters that the landscape is drawn over."""
+
+from functools import partial
+
+from engine.geometry.loss_slice import chosen_axes
+from engine.models.terms import term_names
+from gui.board.board import Board
+from gui.board.keys import Shown
+from gui.session.session import Session
+from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
+
+KEY = Shown.LANDSCAPE  # a lesson that offers the switch offers the pair too
+
+
+def landscape_axes(board: Board) -> tuple[int, ...]:
+    return chosen_axes(board.display.landscape_pair, board.parameter_count)
+
+
+def parameter_titles(board: Board, scaled: bool = False) -> list[str]:
+    """Such as "θ₁ (x)"."""
+    terms = term_names(board.roles.features, board.settings.degree)
+    names = [*terms, *["intercept"] * board.settings.intercept]
+    notation, prefix = board.display.notation, "scaled " if scaled else ""
+    return [f"{prefix}{notation.parameter(i)} ({name})" for i, name in enumerate(names)]
+
+
+def pair_controls(session: Session) -> list[Control]:
+    hint = "The landscape is a slice through two parameters; the others are held still."
+    return [
+        DropDownList(
+            session,
+            Spec(KEY, title, hint, lambda board: board.parameter_count > 2),
+            Bind(partial(_chosen, side), partial(_choose, side)),
+            lambda board: [Item(*each) for each in enumerate(parameter_titles(board))],
+        )
+        for side, title in enumerate(("Across", "Up"))
+    ]
+
+
+def _chosen(side: int, board: Board) -> int:
+    return landscape_axes(board)[side]
+
+
+def _choose(side: int, board: Board, index: int) -> Board:
+    """Picking the other axis's parameter swaps the two."""
+    pair = list(landscape_axes(board))
+    if pair[1 - side] == index:
+        pair.reverse()
+    pair[side] = index
+    return board.with_display(landscape_pair=tuple(pair))

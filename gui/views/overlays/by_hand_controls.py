@@ -1,0 +1,165 @@
+"""The controls for a fit that is set by hand."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
+from engine.numerals import number
+from engine.solvers.gradient_descent import GradientDescent
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.guess import feature_spans, guess_loss, score_span, with_guess
+from gui.board.keys import Offer
+from gui.board.parameter_ranges import boundary_level, reaches, steepened, steepness, steepness_span
+from gui.session.session import Session
+from gui.text.equation import extents_of, raw_polynomial
+from gui.text.narration import score_card, total_text
+from gui.widgets.basics import button, control, describe
+from gui.widgets.controls import Bind, Control, Note, Spec
+from gui.widgets.slider import Scale, Slider
+
+PAGE = 6  # sliders in sight at once
+LARGEST = 1e150  # typed; the square of anything more would overflow
+
+
+def by_hand_controls(session: Session) -> list[Control]:
+    return [Parameters(session), Steepness(session), Note(session, _score), HandOver(session)]
+
+
+def _score(frame: Frame) -> str:
+    card, own = score_card(frame), guess_loss(frame)
+    total = f" Over all the points: {total_text(own, frame.board.display.notation)}." if own else ""
+    return f"{card[0].upper()}{card[1:].rstrip('…')}.{total}"
+
+
+class ParameterSlider(Slider):
+    """Stands for whichever parameter its page gives it."""
+
+    def __init__(self, session: Session) -> None:
+        self.index, self.reach = 0, 1.0
+        super().__init__(session, Spec("", "Fit by hand"), Bind(self._get, self._set), self._range)
+        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def sync(self, frame: Frame) -> bool:
+        if self.index >= frame.board.parameter_count:
+            return False
+        super().sync(frame)
+        symbol = frame.board.display.notation.parameter(self.index)
+        term, hint = "intercept", "The intercept: the score where every feature is 0."
+        if self.index < len(frame.terms):
+            term = frame.terms[self.index]
+            hint = f"The weight of {term}: how much the score rises when {term} rises by 1."
+        metrics = self.title.fontMetrics()
+        room = metrics.horizontalAdvance("0" * 20) - self.field.width()
+        self.title.setText(
+            metrics.elidedText(f"{symbol}  {term}", Qt.TextElideMode.ElideRight, room)
+        )
+        for widget, name in ((self.title, ""), (self.slider, ""), (self.field, ", typed")):
+            describe(widget, symbol + name, hint)
+        return True
+
+    def text(self, frame: Frame, value: float) -> str:
+        guess = frame.timeline.by_hand or frame.board.start
+        return number(value, raw_polynomial(guess, extents_of(frame.board)).spreads[self.index])
+
+    def _range(self, frame: Frame) -> Scale:
+        return Scale(-self.reach, self.reach, 200, limits=(-LARGEST, LARGEST))
+
+    def _get(self, board: Board) -> float:
+        return board.settings.start[self.index] if board.settings.start else 0.0
+
+    def _set(self, board: Board, value: float) -> Board:
+        start = list(board.settings.start or (0.0,) * board.parameter_count)
+        if self.index < len(start):
+            start[self.index] = value + 0.0  # never −0
+        return board.with_settings(start=tuple(start))
+
+
+class Parameters(Control):
+    """A slider for each parameter, a page at a time."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Spec(""))
+        self.pages = QComboBox(maxVisibleItems=24)
+        control(self.pages, "Parameters", "Which parameters the sliders set.")
+        self.pages.activated.connect(lambda: self.sync(session.frame))
+        self.rows.addWidget(self.pages)
+        self.sliders = [ParameterSlider(session) for _ in range(PAGE)]
+        for slider in self.sliders:
+            self.rows.addWidget(slider)
+        self._titles: list[str] = []
+
+    def sync(self, frame: Frame) -> bool:
+        board, guess = frame.board, frame.timeline.by_hand
+        if guess is None:
+            return False
+        size, name = board.parameter_count, board.display.notation.parameter
+        ends = ((first, min(first + PAGE, size) - 1) for first in range(0, size, PAGE))
+        titles = [name(a) if a == b else f"{name(a)} to {name(b)}" for a, b in ends]
+        if titles != self._titles:
+            self._titles = titles
+            self.pages.clear()
+            self.pages.addItems(titles)
+            self.pages.setVisible(len(titles) > 1)
+        best = frame.fit.optimum if frame.fit else None
+        sizes = reaches(guess, feature_spans(board), score_span(board), best)
+        for index, slider in enumerate(self.sliders, start=PAGE * self.pages.currentIndex()):
+            slider.index, slider.reach = index, float(sizes[min(index, size - 1)])
+            slider.refresh(frame)
+        return True
+
+
+class Steepness(Slider):
+    def __init__(self, session: Session) -> None:
+        hint = "The length of the weights: it steepens the sigmoid, and the boundary stays put."
+        spec = Spec("", "Steepness ‖w‖", hint, lambda board: board.classifies)
+        super().__init__(session, spec, Bind(self._get, self._set), self._range)
+
+    def _range(self, frame: Frame) -> Scale:
+        guess = frame.timeline.by_hand
+        low, high = steepness_span(guess, feature_spans(frame.board)) if guess else (1, 10)
+        return Scale(low, high, 90, log=True, limits=(1 / LARGEST, LARGEST))
+
+    def _get(self, board: Board) -> float | None:
+        """Rounded, so that it is exactly the value of the notch that set it."""
+        guess = self.session.timeline.by_hand
+        return (float(f"{steepness(guess):.12g}") or None) if guess else None
+
+    def _set(self, board: Board, length: float) -> Board:
+        if (guess := self.session.timeline.by_hand) is None:
+            return board
+        return with_guess(board, steepened(guess, length, boundary_level(guess, board.threshold)))
+
+    def sync(self, frame: Frame) -> bool:
+        shown, has_direction = super().sync(frame), self.value(frame) is not None
+        self.field.setEnabled(has_direction)
+        if not has_direction:  # weights of 0 cannot be stretched, but they have a length
+            self.field.setText("0")
+        return shown
+
+
+class HandOver(Control):
+    """Plays the solver's run from the user's fit."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Spec(Offer.SOLVER))
+        hint = "Play the solver from your fit. The closed form has no start, so descent stands in."
+        self.button = button("Solve from here", hint)
+        self.button.clicked.connect(self._start)
+        self.rows.addWidget(self.button)
+        self._waiting_for: object = None
+
+    def sync(self, frame: Frame) -> bool:
+        self.button.setEnabled(frame.fit is not None)
+        if not frame.updating:
+            asked, self._waiting_for = self._waiting_for, None
+            if asked == frame.board.question:
+                self.session.playback.aim(0)
+                self.session.playback.play()
+        return True
+
+    def _start(self) -> None:
+        session, board = self.session, self.session.board
+        if not board.has_steps and board.offers(Offer.SOLVER):
+            session.apply(board.with_settings(solver=GradientDescent.key), self.button.text())
+        self._waiting_for = session.board.question
+        self.sync(session.frame)

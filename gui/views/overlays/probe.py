@@ -1,0 +1,107 @@
+"""What the fit says about the place under the pointer."""
+
+from PySide6.QtCore import QPointF, QRectF
+
+from engine import Predictor
+from engine.errors import InputError
+from engine.geometry.curves import within_reach
+from engine.types import Floats
+from gui.board.edits import positions
+from gui.board.frame import Frame
+from gui.board.keys import Shown
+from gui.session.interaction import Interaction
+from gui.text.narration import cell_text, point_lines
+from gui.text.probe import probe
+from gui.views.overlays.overlay import Overlay
+from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.items import DOTTED, Dots, Label, Line
+from gui.views.plotting.view import View
+from gui.widgets.feature import Group
+
+GAP = 14
+
+
+class Probe(Overlay):
+    key, title, group, z = Shown.PROBE, "Probe under the pointer", Group.TRY, 100
+    hint = (
+        "Read the fit anywhere: its prediction, or its score (the log-odds) turned into odds, "
+        "a probability and a class."
+    )
+
+    def __init__(self, view: View) -> None:
+        super().__init__(view)
+        theme, colours = self.theme, self.theme.palette
+        self.guide = self.add(Line(theme.pen(colours.muted, 1.5, DOTTED)))
+        self.dot = self.add(Dots("d", theme.px(15), colours.text, theme.pen(colours.paper)))
+        self.label = self.add(Label(theme, 1.0, boxed=True))
+        # An unseen twin of a hovered point's read-out, to learn where that will be.
+        self._twin = self.add(Label(theme, boxed=True))
+
+    def draw(self, frame: Frame) -> list[LegendEntry]:
+        if frame.step_predictor is None:
+            return [LegendEntry("Probe: there is no fit to read yet.")]
+        return []
+
+    def highlight(self, frame: Frame, interaction: Interaction) -> None:
+        real, drawn, at = frame.step_predictor, frame.predictor, interaction.pointer
+        dragging = self.session.gesture is not None and not interaction.by_keys
+        if real is None or drawn is None or at is None or dragging:
+            for item in (self.guide, self.dot, self.label):
+                item.set()
+            return
+        place, (across, up) = frame.points.section.features(*at), self.view.ranges
+        if frame.board.is_plane:
+            self.guide.set()
+            self.dot.set()
+        else:
+            height = within_reach(drawn.predict(place), up)[0]
+            self.guide.set([at[0], at[0], across[0]], [up[0], height, height])
+            self.dot.set(at[0], height)
+        self._place("\n".join(_reading(frame, real, place)), at, self._taken(frame, interaction))
+
+    def _taken(self, frame: Frame, interaction: Interaction) -> QRectF:
+        if interaction.hover is None:
+            return QRectF()
+        x, y = positions(frame.board, slice(interaction.hover, interaction.hover + 1))
+        text = "\n".join(point_lines(frame, interaction.hover))
+        self._twin.beside(text, x[0], y[0], self.theme.px(GAP))
+        self._twin.hide()
+        corner = self.view.to_screen(self._twin.x(), self._twin.y())
+        return QRectF(corner, self._twin.textItem.boundingRect().size())
+
+    def _place(self, text: str, at: tuple[float, float], taken: QRectF) -> None:
+        """The first spot around the pointer that is inside the plot and covers nothing."""
+        self.label.setText(text)
+        size, room = self.label.textItem.boundingRect().size(), self.view.box.geometry()
+        pointer, gap = self.view.to_screen(*at), self.theme.px(GAP)
+        lefts = [pointer.x() + gap, pointer.x() - gap - size.width()]
+        tops = [pointer.y() + gap, pointer.y() - gap - size.height()]
+        if not taken.isNull():
+            tops += [taken.bottom() + 4, taken.top() - 4 - size.height()]
+        spots = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
+        spot = min(spots, key=lambda each: (each.intersects(taken), not room.contains(each)))
+        corner = self.view.box.mapSceneToView(spot.topLeft())
+        self.label.set(text, corner.x(), corner.y(), (0, 0))
+
+
+def _reading(frame: Frame, predictor: Predictor, place: Floats) -> list[str]:
+    board, roles = frame.board, frame.board.roles
+    names = (roles.across, roles.vertical) if board.is_plane else (roles.across,)
+    cells = (
+        f"{board.table[n].meaning} {cell_text(board, n, place[0, roles.features.index(n)])}"
+        for n in names
+    )
+    where, score = f"at {', '.join(cells)}", float(predictor.score(place)[0])
+    if not board.classifies:
+        return [where, f"→ prediction {cell_text(board, roles.target, score)}"]
+    try:
+        reading = probe(score, board.threshold)
+    except InputError as error:
+        return [where, error.what]
+    return [
+        where,
+        f"score {reading.score}",
+        f"→ odds {reading.odds}",
+        f"→ P({board.class_names[1]}) {reading.probability}",
+        f"→ {board.class_titles[reading.label]}",
+    ]

@@ -1,0 +1,1 @@
+"""The parts that every plot is made of."""

@@ -1,0 +1,194 @@
+"""The words around a plot. They are part of its scene, so that exports have them too."""
+
+import re
+from bisect import bisect
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import pyqtgraph as pg
+from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
+
+from gui.session.guard import guarded
+from gui.text.bidi import left_to_right
+from gui.views.plotting.items import cached
+from gui.widgets.theme import Theme, translucent
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+SMALLEST_TYPE = 0.86
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+
+@dataclass(frozen=True)
+class LegendEntry:
+    """A legend entry: a line in `style`, or a marker if it has a `symbol`, or bare words."""
+
+    text: str
+    colour: str = ""
+    style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    symbol: str = ""
+    hollow: bool = False
+
+
+def cut_to_fit(text: str, metrics: QFontMetricsF, width: float) -> str:
+    """Drop whole terms or clauses from the end, or else whole words: never part of a number."""
+    if metrics.horizontalAdvance(text) <= width:
+        return text
+    for breaks in (r"(?<= [+−]) |(?<=[;:,]) ", " "):
+        ends = [found.start() for found in re.finditer(breaks, text[:400])]
+        fitting = bisect(ends, width, key=lambda end: metrics.horizontalAdvance(text[:end] + " …"))
+        if fitting:
+            return text[: ends[fitting - 1]] + " …"
+    return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+
+
+@guarded
+class Caption(QGraphicsItem):
+    def __init__(self, theme: Theme) -> None:
+        super().__init__()
+        self.theme, self.rect = theme, QRectF()
+        cached(self)
+
+    def place(self, rect: QRectF) -> None:
+        if rect != self.rect:
+            self.prepareGeometryChange()
+            self.rect = rect
+            self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self.rect
+
+
+@guarded
+class Heading(Caption):
+    """One line of text, which shrinks to fit and only then is cut short."""
+
+    def __init__(self, theme: Theme, size: float, bold: bool = False) -> None:
+        super().__init__(theme)
+        self.size, self.bold, self.text, self.colour = size, bold, "", theme.palette.text
+        self.shorter = ""
+        self.height = QFontMetricsF(theme.font(size, bold)).height() + theme.px(2)
+
+    def set(self, text: str, colour: str | None = None, shorter: str = "") -> None:
+        """`shorter` stands in where the text would have to be cut."""
+        colour, self.shorter = colour or self.theme.palette.text, shorter
+        if (text, colour) != (self.text, self.colour):
+            self.text, self.colour = text, colour
+            self.update()
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        metrics, width = QFontMetricsF(self.theme.font(self.size, self.bold)), self.rect.width()
+        for text in (self.text, self.shorter or self.text):
+            fitting = self.size * width / (metrics.horizontalAdvance(text) * 1.05 + 1)
+            if fitting >= SMALLEST_TYPE:
+                break
+        # Type that the user has enlarged may shrink further, back towards the usual size.
+        least = SMALLEST_TYPE / max(1.0, self.theme.scale)
+        font = self.theme.font(min(self.size, max(least, fitting)), self.bold)
+        text = cut_to_fit(text, QFontMetricsF(font), width)
+        painter.setFont(font)
+        painter.setPen(QColor(self.colour))
+        painter.drawText(self.rect, LEFT, left_to_right(text))
+
+
+@guarded
+class Prompt(Caption):
+    """A friendly sentence that lies over a plot."""
+
+    def __init__(self, theme: Theme, size: float = 1.25) -> None:
+        super().__init__(theme)
+        self.text, self._font = "", theme.font(size)
+        self.setZValue(1000)
+
+    def set(self, text: str, over: QRectF, centred: bool = True) -> None:
+        if text != self.text:
+            self.text = text
+            self.update()
+        self.setVisible(bool(text))
+        if text:
+            pad = self.theme.px(12)
+            room = QRectF(0, 0, min(over.width() - 3 * pad, self.theme.px(440)), 1e4)
+            rect = QFontMetricsF(self._font).boundingRect(room, CENTRED, text)
+            rect.adjust(-pad, -pad / 2, pad, pad / 2)
+            rect.moveCenter(over.center())
+            if not centred:
+                rect.moveTop(over.top() + pad / 2)
+            self.place(rect)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(translucent(self.theme.palette.panel, 0.85))
+        painter.drawRoundedRect(self.rect, 8, 8)
+        painter.setFont(self._font)
+        painter.setPen(QColor(self.theme.palette.muted))
+        pad = self.theme.px(12) - 1
+        painter.drawText(self.rect.adjusted(pad, 0, -pad, 0), CENTRED, left_to_right(self.text))
+
+
+@guarded
+class Legend(Caption):
+    """Keys in a row that wraps."""
+
+    def __init__(self, theme: Theme) -> None:
+        super().__init__(theme)
+        self.keys: tuple[LegendEntry, ...] = ()
+        self._font = theme.font(0.93)
+        self._metrics = QFontMetricsF(self._font)
+        self.line_height = self._metrics.height() + 1
+
+    def set(self, keys: Sequence[LegendEntry]) -> bool:
+        if tuple(keys) == self.keys:
+            return False
+        self.keys = tuple(keys)
+        self.update()
+        return True
+
+    def height_for(self, width: float) -> float:
+        return max((rect.bottom() for rect in self._flow(width)), default=0.0)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setFont(self._font)
+        for key, place in zip(self.keys, self._flow(self.rect.width()), strict=True):
+            rect = place.translated(self.rect.topLeft())
+            self._swatch(painter, key, rect.topLeft() + QPointF(0, self._metrics.height() / 2))
+            painter.setPen(QColor(self.theme.palette.text))
+            words = rect.adjusted(self._indent(key), 0, 1, 0)
+            painter.drawText(words, Qt.TextFlag.TextWordWrap, left_to_right(key.text))
+
+    def _indent(self, key: LegendEntry) -> int:
+        return self.theme.px(0 if not key.colour else 19 if key.symbol else 29)
+
+    def _flow(self, width: float) -> list[QRectF]:
+        places, x, y, bottom = [], 0.0, 0.0, 0.0
+        for key in self.keys:
+            room = QRectF(0, 0, max(1.0, width - self._indent(key)), 1e4)
+            size = self._metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, key.text).size()
+            needed = size.width() + self._indent(key)
+            if x and x + needed > width:
+                x, y = 0.0, bottom + 1
+            places.append(QRectF(x, y, needed, size.height()))
+            x, bottom = x + needed + self.theme.px(16), max(bottom, y + size.height())
+        return places
+
+    def _swatch(self, painter: QPainter, key: LegendEntry, left: QPointF) -> None:
+        theme = self.theme
+        if key.symbol:
+            painter.save()
+            painter.translate(left + QPointF(theme.px(8), 0))
+            pen = theme.pen(key.colour, 1.5) if key.hollow else pg.mkPen(None)
+            brush = QBrush() if key.hollow else QBrush(QColor(key.colour))
+            drawSymbol(painter, key.symbol, theme.px(12), pen, brush)
+            painter.restore()
+        elif key.colour:
+            painter.setPen(theme.pen(key.colour, 2.5, key.style))
+            painter.drawLine(QLineF(left, left + QPointF(theme.px(24), 0)))

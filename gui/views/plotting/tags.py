@@ -1,0 +1,69 @@
+"""Short texts beside many points, in one item."""
+
+from collections.abc import Sequence
+
+import pyqtgraph as pg
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
+from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
+
+from gui.session.guard import guarded
+from gui.widgets.theme import Theme, translucent
+
+Tag = tuple[str, float, float]
+
+
+def _without(inner: QTransform, whole: QTransform) -> QTransform:
+    """What `whole` does after `inner`. Qt will not invert `inner` when the units are huge."""
+    across, up = whole.m11() / inner.m11(), whole.m22() / inner.m22()
+    left, top = whole.dx() - across * inner.dx(), whole.dy() - up * inner.dy()
+    return QTransform(across, 0, 0, up, left, top)
+
+
+@guarded
+class Tags(pg.GraphicsObject):  # type: ignore[misc]
+    """A text that would cover an earlier one is left out, so give the important ones first."""
+
+    def __init__(self, theme: Theme, below: bool = False) -> None:
+        """`below` says which side of a point is tried first."""
+        super().__init__()
+        self._below = below
+        self.theme, self._font = theme, theme.font(0.86)
+        self._metrics = QFontMetricsF(self._font)
+        self.tags: Sequence[Tag] = ()
+
+    def set(self, tags: Sequence[Tag] = ()) -> None:
+        self.prepareGeometryChange()
+        self.tags = tags
+        self.update()
+
+    def boundingRect(self) -> QRectF:
+        return self.viewRect() or QRectF()
+
+    def placed(self) -> list[tuple[str, QRectF]]:
+        """The texts that have room, each with its place in the scene."""
+        to_scene, height, gap = self.sceneTransform(), self._metrics.height(), self.theme.px(10)
+        room = to_scene.mapRect(self.boundingRect())
+        placed: list[tuple[str, QRectF]] = []
+        for text, x, y in self.tags:
+            point, width = to_scene.map(QPointF(x, y)), self._metrics.horizontalAdvance(text) + 2
+            tops = point.y() - gap - height, point.y() + gap
+            for top in (reversed(tops) if self._below else tops) if room.contains(point) else ():
+                rect = QRectF(point.x() - width / 2, top, width, height)
+                spaced = rect.adjusted(-gap / 2, 0, gap / 2, 0)  # or two numbers would read as one
+                if room.contains(rect) and not any(spaced.intersects(other) for _, other in placed):
+                    placed.append((text, rect))
+                    break
+        return placed
+
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget) -> None:
+        if not self.tags:
+            return
+        # Painting in the scene's pixels keeps the text upright, and in scale in an export.
+        colours = self.theme.palette
+        painter.setTransform(_without(self.sceneTransform(), painter.transform()))
+        painter.setFont(self._font)
+        painter.setPen(QColor(colours.text))
+        for text, rect in self.placed():
+            painter.fillRect(rect, translucent(colours.paper, 0.75))
+            painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)

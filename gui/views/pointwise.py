@@ -1,0 +1,184 @@
+"""Each point on the curve that turns its margin, or its residual, into its loss."""
+
+import numpy as np
+
+from engine import Assessment, Predictor
+from engine.geometry.contours import NO_PATH
+from engine.numerals import number
+from engine.solvers.solver import loss_of
+from engine.types import Floats, Span
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.points import marks_of
+from gui.board.thinning import distinct_positions
+from gui.board.zoom import rounded_up
+from gui.session.interaction import Interaction
+from gui.session.session import Session
+from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.highlight import Highlight
+from gui.views.plotting.items import DASHED, DOTTED, Dots, Label, Line, cached, class_dots
+from gui.views.plotting.view import Pointer, View
+from gui.widgets.feature import Feature, Group
+from gui.widgets.theme import Theme
+
+SLOTS = 110
+WIDEST_MARGIN = 12.0
+MOST_JUMPS, LEAST_JUMP = 3, 1.9  # of the residuals' range during a run
+
+
+def _abscissa(assessment: Assessment) -> Floats:
+    return assessment.residual if assessment.margin is None else assessment.margin
+
+
+@np.errstate(all="ignore")
+def _loss(board: Board, x: Floats) -> Floats:
+    """What the solver lowers, at each margin or residual."""
+    return loss_of(board.settings).curve(x)
+
+
+def _abscissae(frame: Frame, *predictors: Predictor | None) -> Floats:
+    found = (frame.assess(each, frame.points.fitted) for each in predictors)
+    values: Floats = np.concatenate([*(_abscissa(each) for each in found if each), [0.0]])
+    return np.nan_to_num(values)
+
+
+def _reach(frame: Frame, *predictors: Predictor | None) -> float:
+    """Room for their residuals, in round amounts so that the axis seldom moves during a drag."""
+    targets = frame.points.fitted.target
+    # Rounding errors in a perfect fit must not be blown up to fill the axis.
+    least = np.ptp(1e-3 * targets) if len(targets) else 0.0
+    return rounded_up(max(np.abs(_abscissae(frame, *predictors)).max(), least) or 1.0)
+
+
+class OtherLosses(Feature):
+    key, title, group = "other-losses", "Squared and 0–1 losses", Group.COMPARE
+    hint = "Squared error on a sigmoid goes flat on confident mistakes; log loss keeps rising."
+
+    @classmethod
+    def applies(cls, board: Board) -> bool:
+        return board.classifies and board.shows(PointwiseView.key)
+
+
+class PointwiseView(View):
+    key, title, group = "margins", "Each point's loss", Group.MAIN
+    hint = "Every point at its margin or residual, on the curve that gives its share of the loss."
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__(session, theme)
+        colours = theme.palette
+        self.zero = self.add(Line(theme.pen(colours.line)))
+        self.curve = self.add(Line(theme.pen(colours.muted, 2)), 1)
+        self.other = self.add(Line(theme.pen(colours.comparison[0], 2.5, DASHED)), 1)
+        self.counting = self.add(Line(theme.pen(colours.comparison[1], 2.5, DOTTED)), 1)
+        cached(self.curve)
+        self.sides = [self.add(Label(theme), 2) for _ in range(2)]
+        self.plain = self.add(Dots("o", 1, colours.point, theme.pen(colours.paper)), 5)
+        self.classes = [self.add(class_dots(theme, index, 1), 5) for index in (0, 1)]
+        self.mark = Highlight(self)
+        self._x, self._y = NO_PATH
+        self._span: Span = (-4.0, 4.0)
+        self._spans = [self._span]  # the narrowest first
+
+    def draw(self, frame: Frame) -> None:
+        board, assessment, marks = frame.board, frame.assessment, frame.points.fitted
+        classifies, others = board.classifies, OtherLosses.is_on(board)
+        loss, halved = loss_of(board.settings), board.threshold == 0.5
+        if self.memo.changed("spans", frame.timeline, marks, classifies):
+            self._spans = self._spans_for(frame)
+        if self.memo.changed("span", frame.timeline, marks, classifies, frame.step):
+            self._span = self._span_now(frame)
+        if self.memo.changed("curves", self._span, classifies, others, loss, halved):
+            self._draw_curves(board)
+        self._x, self._y = self._on_curve(board, assessment)
+        size = self.theme.px(12 if len(marks) <= 60 else 9)
+        groups = {self.plain: np.full(len(self._x), not board.has_classes)}
+        for index, dots in enumerate(self.classes):
+            groups[dots] = board.has_classes & (marks.target[: len(self._x)] == index)
+        for dots, which in groups.items():
+            x, y = self._x[which], self._y[which]
+            some = distinct_positions(x, self._span, SLOTS)
+            dots.set(x[some], y[some], size)
+        self.heading.set("Margins" if classifies else "Residuals")
+        formula = f"loss = {loss.curve_formula}"
+        pinned = assessment is not None and bool((self._x != _abscissa(assessment)).any())
+        self.subheading.set(formula + ("; far points wait at the edge" if pinned else ""))
+
+    def highlight(self, frame: Frame, interaction: Interaction) -> None:
+        rows = np.array([] if interaction.hover is None else [interaction.hover], dtype=np.intp)
+        mark = marks_of(frame.board, rows)
+        mark = mark[mark.complete]
+        moving, real = frame.assess(frame.predictor, mark), frame.assess(frame.step_predictor, mark)
+        if moving is None or real is None:
+            self.mark.hide()
+            return
+        x, y = self._on_curve(frame.board, moving)
+        name, at = "z" if frame.board.classifies else "r", _abscissa(real)
+        loss = real.loss if real.margin is None else _loss(frame.board, at)
+        self.mark.show(x[0], y[0], f"{name} {number(at[0])}\nloss {number(loss[0])}")
+
+    def hover(self, at: Pointer | None) -> None:
+        self.session.flush()
+        index = self.nearest(at, self._x, self._y)
+        rows = self.session.frame.points.fitted.rows
+        self.session.interact(hover=None if index is None else int(rows[index]))
+
+    def _on_curve(self, board: Board, assessment: Assessment | None) -> tuple[Floats, Floats]:
+        if assessment is None:
+            return NO_PATH
+        x = np.clip(np.nan_to_num(_abscissa(assessment)), *self._span)
+        return x, _loss(board, x)
+
+    def _spans_for(self, frame: Frame) -> list[Span]:
+        """One range for a whole run of margins; for residuals, a few from its end to its start."""
+        fit = frame.fit
+        last = fit.at(len(fit.steps) - 1) if fit else None
+        best = (fit.optimum or last) if fit else None
+        ends = frame.timeline.by_hand, best, fit.at(0) if fit and frame.board.has_steps else None
+        if frame.board.classifies:
+            values = _abscissae(frame, *ends)
+            low, high = np.clip(
+                np.ceil(np.array([-values.min(), values.max()]) / 2) * 2, 4, WIDEST_MARGIN
+            )
+            return [(-float(low), float(high))]
+        wide = _reach(frame, *ends)
+        narrow = min(wide, _reach(frame, best, last)) if fit else wide
+        jumps = min(MOST_JUMPS, int(np.log(wide / narrow) / np.log(LEAST_JUMP)))
+        return [(-reach, reach) for reach in np.geomspace(wide, narrow, jumps + 1)[::-1].tolist()]
+
+    def _span_now(self, frame: Frame) -> Span:
+        """Room for the worst step still to come, so that a bouncing run does not shake the axis."""
+        fit, step, spans = frame.fit, frame.fit_step, self._spans
+        if fit is None or step is None or len(spans) == 1:
+            return spans[-1]
+        worst = fit.at(step + int(np.argmax(fit.steps.losses[step:])))
+        needed = np.abs(_abscissae(frame, worst)).max()
+        return next((span for span in spans if span[1] >= needed), spans[-1])
+
+    def _draw_curves(self, board: Board) -> None:
+        (low, high), colours = self._span, self.theme.palette
+        classifies, others = board.classifies, OtherLosses.is_on(board)
+        own, x = loss_of(board.settings), np.linspace(low, high, 61)
+        rival = next((each for each in board.model.losses if each is not own), own)
+        y, other = _loss(board, x), rival.curve(x) if others else x
+        top, room = float(y.max()), 0.04 * (high - low)
+        if not own.is_convex:  # its plateau would run through the word "wrong"
+            top = float(other.max()) if others else 1.6
+        keys = [
+            LegendEntry(own.key.replace("-", " "), colours.muted),
+            LegendEntry(rival.key.replace("-", " "), colours.comparison[0], DASHED),
+            LegendEntry("0–1", colours.comparison[1], DOTTED),
+        ]
+        self.set_keys(keys if others else [])
+        x_title = "margin z" if classifies else "residual r"
+        self.set_axes(((low - room, high + room), (-0.1 * top, 1.1 * top)), x_title, "loss")
+        self.curve.set(x, y)
+        self.zero.set([0, 0], self.ranges[1])
+        self.other.set(*((x, other) if others else NO_PATH))
+        self.counting.set(*(([low, 0, 0, high], [1, 1, 0, 0]) if others else NO_PATH))
+        # A margin's sign takes no notice of the threshold, which the rings on the data plot do.
+        words = "wrong", "right"
+        if board.threshold != 0.5:
+            words = "wrong at\np = ½", "right at p = ½"
+        for side, (label, text) in enumerate(zip(self.sides, words, strict=True)):
+            gap = (2 * side - 1) * 3 * self.pixel[0]
+            label.set(text if classifies else "", gap, 1.1 * top, (1 - side, 0))

@@ -1,0 +1,1 @@
+"""General widgets, controls that are bound to the board, the theme and typesetting."""

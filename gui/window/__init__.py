@@ -1,0 +1,1 @@
+"""The main window, its menus and preferences. Only this folder joins the other parts up."""

@@ -1,0 +1,68 @@
+"""The sheet of shortcuts, and the About box."""
+
+import html
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser
+
+from gui.widgets.basics import box
+from gui.widgets.commands import MENUS
+from gui.widgets.shell import Shell
+
+ON_THE_PLOT = (
+    ("Click", "Add a point, or use the tool in hand"),
+    ("Right-click", "Add a point of the other class"),
+    ("Shift+click", "Add a point to the selection"),
+    ("Wheel", "Zoom"),
+    ("Middle drag or Ctrl+arrows", "Pan"),
+    ("Shift+arrows", "Move the selected points, or else the pointer"),
+    ("Enter", "Click at the pointer"),
+    ("Shift+Enter", "Right-click at the pointer"),
+    ("Tab", "Go to the next control or view"),
+)
+
+
+def shortcuts(window: Shell) -> None:
+    groups = {"On the plot": list(ON_THE_PLOT), **{menu: [] for menu in MENUS}}
+    for command in window.commands.declared.values():
+        if command.keys:
+            title = f"{command.title} tool" if command.menu == "Edit/Tool" else command.title
+            groups[command.menu.partition("/")[0]].append((command.shortcut_text, title))
+    rows = []
+    for heading, entries in groups.items():
+        rows += [f"<tr><td colspan=2><h3>{heading}</h3></td></tr>"] * bool(entries)
+        rows += [
+            f"<tr><td><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td></tr>"
+            for keys, what in entries
+        ]
+    dialog = QDialog(window)
+    dialog.setWindowTitle("Keys and mouse")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    sheet = QTextBrowser()
+    sheet.setAccessibleName("Keys and mouse")
+    sheet.setHtml(f"<table cellpadding=4>{''.join(rows)}</table>")
+    buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
+    buttons.rejected.connect(dialog.reject)
+    layout = box(dialog, vertical=True, spacing=8, margin=12)
+    layout.addWidget(sheet)
+    layout.addWidget(buttons)
+    dialog.resize(min(window.theme.px(660), window.width()), round(window.height() * 0.85))
+    dialog.show()
+
+
+def about(window: Shell) -> None:
+    from importlib.metadata import PackageNotFoundError, version
+
+    try:
+        name = f"Fitboard {version('fitboard')}"
+    except PackageNotFoundError:
+        name = "Fitboard, run from its source"
+    text = (
+        f"{name}\n\nLinear and logistic regression, step by step. It never uses the network.\n\n"
+        "Built with Qt for Python (LGPL), pyqtgraph and NumPy. "
+        "Each real data set is credited in the side panel."
+    )
+    dialog = QMessageBox(QMessageBox.Icon.NoIcon, "About Fitboard", text, parent=window)
+    dialog.setIconPixmap(window.windowIcon().pixmap(window.theme.px(64)))
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.show()

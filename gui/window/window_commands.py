@@ -1,0 +1,95 @@
+"""Commands that move about the window: switches, maximising, the clicker, and help."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import chain
+
+from PySide6.QtCore import Qt
+
+from gui.lessons.player import Lessons
+from gui.panels.switches import SWITCHED
+from gui.panels.view_grid import ViewGrid, with_maximised
+from gui.views.plotting.view import Pointer, View
+from gui.widgets.commands import Command
+from gui.widgets.feature import Feature, Group
+from gui.widgets.shell import Shell
+from gui.window import help_dialogs
+from gui.window.appearance import Appearance
+
+
+def window_commands(
+    window: Shell, appearance: Appearance, lessons: Lessons, view_grid: Callable[[], ViewGrid]
+) -> Iterator[Command]:
+    session = window.session
+
+    def is_on(feature: type[Feature]) -> bool:
+        return feature.is_on(session.board)
+
+    def offered(feature: type[Feature]) -> bool:
+        return feature.applies(session.board) and session.board.offers(feature.key)
+
+    def switch(feature: type[Feature]) -> None:
+        session.apply(session.board.showing(feature.key, not is_on(feature)), feature.title)
+
+    for section, group in enumerate(Group):
+        for feature in (each for each in SWITCHED if each.group is group):
+            yield Command(
+                f"show-{feature.key}",
+                feature.title,
+                "View/Show",
+                partial(switch, feature),
+                section=section,
+                enabled=partial(offered, feature),
+                checked=partial(is_on, feature),
+            )
+
+    def views() -> list[View]:
+        return view_grid().visible()
+
+    def in_hand() -> View:
+        focused = [view for view in views() if view.has_focus_ring]
+        return next(chain(focused, (view for view in views() if view.underMouse()), views()))
+
+    def maximise() -> None:
+        session.apply(with_maximised(session.board, in_hand().key))
+
+    def zoom(factor: float) -> None:
+        view = in_hand()
+        view.zoom(Pointer(sum(view.ranges[0]) / 2, sum(view.ranges[1]) / 2), factor)
+
+    def next_view() -> None:
+        here = next((i for i, view in enumerate(views()) if view.has_focus_ring), -1)
+        view = views()[(here + 1) % len(views())]
+        view.clearFocus()
+        view.setFocus(Qt.FocusReason.TabFocusReason)
+        view_grid().beside.ensureWidgetVisible(view, 0, 0)
+
+    def escape() -> None:
+        if session.solving.busy:
+            session.cancel_solve()
+        elif session.interaction.selection:
+            session.interact(selection=(), hover=None)
+        elif len(views()) == 1 and session.board.display.maximised:
+            session.apply(session.board.with_display(maximised=None))
+        else:
+            appearance.present(False)
+
+    def page(forwards: bool) -> None:
+        if not session.playback.beat(forwards) and lessons.active:
+            lessons.next_stage() if forwards else lessons.previous_stage()
+
+    yield Command("zoom-in", "Zoom in", "View", partial(zoom, 0.8), ("+", "="))
+    yield Command("zoom-out", "Zoom out", "View", partial(zoom, 1.25), ("-",))
+    view = partial(Command, menu="View", section=4)
+    yield view("maximise", "Maximise or restore a view", run=maximise, keys=("M",))
+    yield view("next-view", "Go to the next view", run=next_view, keys=("F6",))
+    yield view("escape", "Cancel, deselect or go back", run=escape, keys=("Esc",))
+    play = partial(Command, menu="Play", section=2)
+    yield play(
+        "page-down", "Onwards: paced step, then stage", run=partial(page, True), keys=("PgDown",)
+    )
+    yield play("page-up", "Back: paced step, then stage", run=partial(page, False), keys=("PgUp",))
+    yield Command(
+        "shortcuts", "Keys and mouse", "Help", partial(help_dialogs.shortcuts, window), ("F1", "?")
+    )
+    yield Command("about", "About Fitboard", "Help", partial(help_dialogs.about, window))
