@@ -215,6 +215,9 @@ def test_ridge_settles_a_high_degree_on_a_few_points(model):
     X, y = np.array([[-9.0], [-4], [-1], [2], [2], [9]]), np.array([0.0, 1, 0, 1, 0, 1])
     fit = engine.fit(X, y, model=model, degree=10, ridge=1e-4)
     start = fit.optimum.parameters.tolist()  # from zero, full Newton steps diverge
-    parameters, _ = exact_fit(X, y, model, ridge=1e-4, degree=10, start=start)
+    parameters, scores = exact_fit(X, y, model, ridge=1e-4, degree=10, start=start)
     assert fit.status == "converged"
-    np.testing.assert_allclose(fit.optimum.parameters, parameters, rtol=1e-6)
+    np.testing.assert_allclose(fit.predict(X), fit.optimum.model.predict(scores), atol=1e-9)
+    # A point with a probability of 1e-13 shapes the logistic fit, and rounding blurs its margin.
+    tolerance = 1e-6 if model == "linear" else 1e-3
+    np.testing.assert_allclose(fit.optimum.parameters, parameters, rtol=tolerance)
