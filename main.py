@@ -76,9 +76,8 @@ def _fit(request: Request, path: Path, as_json: bool) -> int:
 def _request(arguments: argparse.Namespace) -> Request:
     def given(names: Iterable[str]) -> dict[str, Any]:
         values = {name: getattr(arguments, name, None) for name in names}
-        converters: dict[str, Any] = {"date_order": DateOrder, "start": tuple}
         return {
-            name: converters[name](value) if name in converters else value
+            name: tuple(value) if isinstance(value, list) else value
             for name, value in values.items()
             if value is not None
         }
@@ -156,9 +155,14 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
     add(
         "--date-order",
-        choices=[each.value for each in DateOrder],
+        type=DateOrder,
+        choices=list(DateOrder),
         help="of the day, month and year",
     )
+    add("--missing", action="append", metavar="VALUE", help="a code for no value, or none")
+    for verb, meaning in ("keep", "is data"), ("drop", "is not data"):
+        hint = f"this row of the file {meaning}; repeat for more"
+        add(f"--{verb}-row", dest=f"{verb}_rows", action="append", type=int, metavar="N", help=hint)
 
 
 def _print_on_any_console() -> None:

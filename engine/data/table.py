@@ -11,6 +11,8 @@ from numpy.typing import ArrayLike
 
 from engine.types import Floats, Indices, Span
 
+MAX_LEVELS = 200  # of a category; a column with more different words than this is free text
+
 
 class Kind(StrEnum):
     NUMBER = "number"

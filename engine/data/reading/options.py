@@ -26,6 +26,9 @@ class ReadOptions:
     decimal: str | None = None  # "." or ","
     header_row: int | None = None  # as the user's editor numbers it; 0: there is none
     date_order: DateOrder | None = None
+    missing: tuple[str, ...] | None = None  # codes for no value; ("none",) keeps every number
+    keep_rows: tuple[int, ...] = ()  # rows that are data, as the user's editor numbers them
+    drop_rows: tuple[int, ...] = ()  # and rows that are not
 
 
 class Ambiguous(InputError):
