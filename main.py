@@ -155,8 +155,8 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
     add("--header-row", type=int, metavar="N", help="the row of column names, or 0 for none")
     add(
         "--date-order",
-        type=DateOrder,
-        choices=list(DateOrder),
+        type=lambda word: {order.value: order for order in DateOrder}.get(word, word),
+        choices=[order.value for order in DateOrder],
         help="of the day, month and year",
     )
     add("--missing", action="append", metavar="VALUE", help="a code for no value, or none")

@@ -1,4 +1,4 @@
-"""The switches that turn views and layers on, wherever they apply."""
+"""The switches that turn views and overlays on, wherever they apply."""
 
 from collections.abc import Iterator
 from functools import partial

@@ -1,4 +1,4 @@
-"""What views, layers and tabs have in common: the user can turn them on where they apply."""
+"""What views, overlays and tabs have in common: the user can turn them on where they apply."""
 
 from enum import StrEnum
 from typing import ClassVar
