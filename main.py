@@ -9,9 +9,11 @@ import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, NoReturn
 
+from engine.data.formula.sampling import dropped_for_terms
 from engine.data.reading import DateOrder, ReadOptions, read_file
 from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
 from engine.errors import InputError
@@ -20,8 +22,9 @@ from engine.result import Status
 from engine.settings import Settings
 from engine.solvers.solver import SOLVERS
 from engine.validation import extra_options, loss_keys
-from gui.board.request import Request, is_board, is_lesson, resolve
-from gui.text.report import Report, board_report
+from gui.board.formats.opening import board_for, table_board
+from gui.board.request import Request, is_board, is_lesson
+from gui.text.report import Report
 
 CONVERGED, NOT_CONVERGED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 
@@ -62,10 +65,11 @@ def _fit(request: Request, path: Path, as_json: bool) -> int:
     if is_lesson(path):
         raise InputError(f"{path.name} is a lesson.", "Name a table or a board to fit.")
     if is_board(path):
-        report = board_report(request)
+        board = board_for(request)[0]
+        report = Report.of(board, dropped_for_terms(board.table, board.roles))
     else:
-        choice, settings = resolve(request, read_file(path, request.reading))
-        report = Report.of(choice.dataset, settings, choice.notes)
+        imported = table_board(request, read_file(path, request.reading))
+        report = Report.of(imported.board, imported.notes)
     try:
         print(json.dumps(report.as_object(), indent=2) if as_json else report.as_text(), flush=True)
     except BrokenPipeError:  # as under `| head`; Python would complain again when it exits
@@ -89,6 +93,11 @@ def _request(arguments: argparse.Namespace) -> Request:
         arguments.y,
         arguments.positive,
         given([*(field.name for field in fields(Settings)), *(o.key for o in extra_options())]),
+        arguments.formula,
+        tuple(arguments.reference or ()),
+        tuple(arguments.where or ()),
+        arguments.counts,
+        arguments.trials,
     )
 
 
@@ -118,6 +127,12 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("what to fit").add_argument
     add("--x", action="append", metavar="COLUMN", help="a feature; repeat for more")
     add("--y", metavar="COLUMN", help="the target (default: the last column)")
+    add("--formula", help="in place of --x and --y, as in R: 'log(y) ~ a * b + C(rank) + I(x^2)'")
+    repeated = partial(add, action="append")
+    repeated("--reference", metavar="COLUMN=LEVEL", help="that the other levels are compared with")
+    repeated("--where", metavar="COLUMN=VALUE", help="only these rows; also !=, <, <=, >, >=")
+    add("--counts", metavar="COLUMN", help="each row stands for this many")
+    add("--trials", metavar="COLUMN", help="y counts successes out of this many")
     add("--positive", metavar="LABEL", help="the class to fit against the rest")
     add("--model", choices=list(MODELS), help="default: logistic if y has two values")
     add("--degree", type=int, metavar="N", help="of the polynomial (default: 1)")

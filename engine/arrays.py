@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
-from engine.types import Floats
+from engine.types import Floats, Mask
+
+MAX_POINTS = 10**12  # that the counts of a table may add up to
 
 
 def out_of_range(what: str) -> InputError:
@@ -138,3 +140,26 @@ def parameter_values(values: ArrayLike, size: int, name: str) -> Floats:
             "Give one for each term, then the intercept if there is one.",
         )
     return array.copy()
+
+
+def counts(values: ArrayLike, rows: int) -> Floats:
+    """How many points each row stands for."""
+    array = numbers(values, "counts")
+    if array.shape != (rows,):
+        raise InputError(
+            f"X has {rows} rows, but counts has shape {array.shape}.", "Give one for each row of X."
+        )
+    if len(wrong := np.flatnonzero(~is_count(array))):
+        raise InputError(
+            f"The count in row {wrong[0] + 1:,} is {array[wrong[0]]:g}.",
+            "Give whole numbers from 0 up.",
+        )
+    if array.sum() > MAX_POINTS:
+        raise InputError(
+            f"The counts add up to more than the limit of {MAX_POINTS:,}.", "Use smaller counts."
+        )
+    return array
+
+
+def is_count(values: Floats) -> Mask:
+    return np.asarray((values >= 0) & (values == np.floor(values)))

@@ -49,6 +49,7 @@ def fit(
     start: ArrayLike | None = None,
     max_steps: int | None = None,
     extra: Mapping[str, float] | None = None,
+    counts: ArrayLike | None = None,
     names: Sequence[str] | None = None,
     monitor: Monitor | None = None,
 ) -> Fit:
@@ -74,6 +75,7 @@ def fit(
     start : The parameters to start from, in the data's units. The default is zeros.
     max_steps : The most steps to take. The default depends on the solver and the data.
     extra : Values for the options of solvers and penalties that you have registered, by key.
+    counts : How many points each row stands for. The fit is that of the table written out in full.
     names : The features' names, for `Fit.terms` and for messages.
     monitor : Called often with the fraction done. It may raise `Cancelled` to stop the work.
 
@@ -98,7 +100,7 @@ def fit(
     )
     if solver is None:
         settings = replace(settings, solver=default_solver(settings).key)
-    return solve(X, y, settings, names, monitor)
+    return solve(X, y, settings, names, monitor, counts)
 
 
 @np.errstate(all="ignore")  # overflow is expected on the way, and tested for where it matters
@@ -108,6 +110,7 @@ def solve(
     settings: Settings,
     names: Sequence[str] | None = None,
     monitor: Monitor | None = None,
+    counts: ArrayLike | None = None,
 ) -> Fit:
     """As `fit`, with its keywords in a `Settings`."""
     rows = arrays.feature_rows(X)
@@ -119,20 +122,26 @@ def solve(
     if not model.classifies:
         arrays.require_unrounded(y, target, "y")
     names = arrays.feature_names(names, features)
-    if not count:
+    given = repeats = None if counts is None else arrays.counts(counts, count)
+    if repeats is not None:
+        rows, target, repeats = (each[repeats > 0] for each in (rows, target, repeats))
+    if not len(rows):
         basis = Basis(settings.degree, settings.intercept, (0,) * features, (0.0,) * features)
         return Fit(settings, Status.NO_DATA, messages.NO_DATA, names, _no_steps(settings, basis))
 
     # NumPy copies short rows through this buffer when it broadcasts, which is slower than not.
     np.setbufsize(256)  # undone on leaving `errstate`
     with monitored(monitor):
-        ridge = bounding_ridge(penalties)
-        design = DesignMatrix(rows, target, settings, model.classifies, ridge, may_anchor=True)
+        classes, ridge = model.classifies, bounding_ridge(penalties)
+        design = DesignMatrix(
+            rows, target, settings, classes, ridge, may_anchor=True, counts=repeats
+        )
         setup = FitSetup.of(design, settings, model, penalties)
-        if model.classifies and abs(design.gram[-2, -1]) == count:
+        if model.classifies and abs(design.gram[-2, -1]) == design.n:
             steps = _no_steps(settings, design.basis)
             return Fit(settings, Status.ONE_CLASS, messages.ONE_CLASS, names, steps, setup)
-        return _with_precision_checked(_fitted(setup, names))
+        found = _with_precision_checked(_fitted(setup, names))
+        return found if given is None else replace(found, counts=given)
 
 
 class _Outcome(NamedTuple):

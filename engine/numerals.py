@@ -79,3 +79,7 @@ def listed(items: Sequence[str], total: int | None = None, most: int = 10) -> st
     if rest := (len(items) if total is None else total) - len(shown):
         shown.append(f"{rest:,} more")
     return " and ".join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

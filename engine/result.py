@@ -44,6 +44,7 @@ class Fit:
     setup: FitSetup | None = field(default=None, repr=False)
     solver: Solver | None = field(default=None, repr=False)  # None where there are no steps
     separated: bool = False  # true also where the status reports rank deficiency first
+    counts: Floats | None = field(default=None, repr=False)  # as they were given
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
@@ -51,7 +52,8 @@ class Fit:
 
     @property
     def rows(self) -> int:
-        return self.setup.design.rows if self.setup else 0
+        """The n of the formulas: with counts, the rows of the table written out in full."""
+        return self.setup.design.n if self.setup else 0
 
     @property
     def rank(self) -> int:

@@ -5,9 +5,10 @@ class for a logistic one, so that KNN can be measured in the same way.
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -19,7 +20,7 @@ from engine.fitting import solve
 from engine.models.model import MODELS
 from engine.models.penalties import penalties_of
 from engine.models.predictor import Predictor, positive
-from engine.models.terms import highest_degree
+from engine.models.terms import MAX_DEGREE, highest_degree
 from engine.numerics.design import DesignMatrix
 from engine.numerics.factorisation import blocked_qr, column_norms, rank_factor
 from engine.progress import checkpoint, monitored
@@ -106,10 +107,12 @@ def errors_by_degree(
     settings: Settings,
     monitor: Monitor | None = None,
     threshold: float = 0.5,
+    designs: Iterable[Floats] | None = None,
 ) -> DegreeErrors:
     """Fit each degree to the training points, with the model, intercept and penalty of `settings`.
 
     Separable classes have no optimum, so they are judged by the boundary where Newton stopped.
+    `designs` gives the columns for each degree, if they are not simply the powers of those of X.
     """
     model = MODELS[settings.model]
     rows, target = _checked_split(X, y, test, model.classifies)
@@ -119,10 +122,15 @@ def errors_by_degree(
         settings, solver=solver, degree=top, backtracking=True, start=None, max_steps=None
     )
     nested = model.losses[0].is_quadratic and not penalties_of(settings)
-    sweep = _nested_least_squares if nested else _each_degree
     with monitored(monitor):
-        fits = sweep(rows[~test], target[~test], exact)
-        found = [_predictor_errors(fit, rows, target, test, threshold) for fit in fits]
+        if nested and designs is None:
+            fits = _nested_least_squares(rows[~test], target[~test], exact)
+            found = [_predictor_errors(fit, rows, target, test, threshold) for fit in fits]
+        else:
+            models = (
+                zip(repeat(rows), range(1, top + 1)) if designs is None else zip(designs, repeat(1))
+            )
+            found = list(_each_model(models, target, test, exact, threshold))
     if not found:
         raise InputError(
             "The training points are too few, or too alike, to fix even a fit of degree 1.",
@@ -135,14 +143,15 @@ def errors_by_degree(
     )
 
 
-def _each_degree(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:
-    for degree in range(1, top.degree + 1):
-        checkpoint((degree - 1) / top.degree)
-        settings = replace(top, degree=degree)
-        fit = solve(X, y, settings)
+def _each_model(
+    models: Iterable[tuple[Floats, int]], y: Floats, test: Mask, exact: Settings, threshold: float
+) -> Iterator[Errors]:
+    for index, (X, degree) in enumerate(models):
+        checkpoint(index / MAX_DEGREE)
+        fit = solve(X[~test], y[~test], replace(exact, degree=degree))
         if fit.status in (Status.RANK_DEFICIENT, Status.ONE_CLASS):
             return
-        yield fit.at(len(fit.steps))
+        yield _predictor_errors(fit.at(len(fit.steps)), X, y, test, threshold)
 
 
 def _nested_least_squares(X: Floats, y: Floats, top: Settings) -> Iterator[Predictor]:

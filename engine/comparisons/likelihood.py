@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.arrays import feature_rows, out_of_range
+from engine.arrays import out_of_range
 from engine.comparisons.points import checked_points
 from engine.comparisons.scientific import Scientific
 from engine.errors import InputError
@@ -56,17 +56,13 @@ def _noise_level(residual: Floats, y: Floats) -> float:
     return float(largest * np.sqrt(np.mean((residual / largest) ** 2)))
 
 
-def bells(
-    predictor: Predictor, at: ArrayLike, sigma: float, width: float, across: int = 0
-) -> Floats:
+def bells(bases: Floats, means: Floats, sigma: float, width: float) -> Floats:
     """Gaussians that stand sideways on a fit, as (bell, vertex, 2).
 
-    Each has its base on the vertical at one row of `at`, whose feature `across` is horizontal. It
-    runs to ±3σ, and peaks `width` to the right.
+    Each stands on the vertical at its base, runs to ±3σ, and peaks `width` to the right.
     """
-    places = feature_rows(at, predictor.basis.features)
-    x = places[:, across, None] + width * bell_height(_BELL_DEVIATIONS, 1.0)
-    y = predictor.predict(places)[:, None] + sigma * _BELL_DEVIATIONS
+    x = bases[:, None] + width * bell_height(_BELL_DEVIATIONS, 1.0)
+    y = means[:, None] + sigma * _BELL_DEVIATIONS
     return np.stack([x, y], axis=-1)
 
 

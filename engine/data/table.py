@@ -9,16 +9,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.types import Floats, Indices, Span
+from engine.data.dates import date_text
+from engine.errors import InputError
+from engine.types import Floats, Indices, Mask, Span
 
 MAX_LEVELS = 200  # of a category; a column with more different words than this is free text
+MAX_WRITTEN_OUT = 30_000_000  # cells
 
 
 class Kind(StrEnum):
     NUMBER = "number"
     DATE = "date"  # days since 1970-01-01
     CLASS = "class"  # 0 or 1, named by the column's labels
-    TEXT = "text"  # positions among the column's labels; kept, but never fitted
+    TEXT = "text"  # positions among the column's labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +62,28 @@ class Column:
         named = self.kind is Kind.CLASS and self.labels != ("0", "1")
         return f"[{self.name} = {self.labels[1]}]" if named else self.name
 
+    @property
+    def is_category(self) -> bool:
+        """Whether it holds words. Numbers are a category only where a formula says so."""
+        return self.kind is Kind.TEXT or (self.kind is Kind.CLASS and self.labels != ("0", "1"))
+
+    @cached_property
+    def levels(self) -> Floats:
+        """Every value that it has a label for or, among numbers, that it holds. Ascending."""
+        if self.kind in (Kind.TEXT, Kind.CLASS):
+            return np.arange(len(self.labels), dtype=np.float64)
+        return np.unique(self.values[~np.isnan(self.values)])
+
+    def level_name(self, value: float) -> str:
+        if self.kind in (Kind.TEXT, Kind.CLASS):
+            return self.labels[int(value)]
+        return date_text(value) if self.kind is Kind.DATE else repr(float(value)).removesuffix(".0")
+
+    @cached_property
+    def derived(self) -> dict[object, "Column"]:
+        """A cache of columns that are computed from this one, such as its logarithm."""
+        return {}
+
     def holding(self, values: ArrayLike) -> Self:
         return replace(self, values=np.asarray(values, dtype=np.float64))
 
@@ -84,9 +109,37 @@ class Sample:
     X: Floats
     y: Floats
     rows: Indices  # where each came from in the table, ascending
+    counts: Floats | None = None  # how many points each stands for; None if each is one
+
+    @property
+    def n(self) -> int:
+        return len(self.y) if self.counts is None else int(self.counts.sum())
+
+    def total(self, values: ArrayLike) -> float:
+        """The sum over the points, given a value for each row."""
+        return float(np.sum(values) if self.counts is None else self.counts @ np.asarray(values))
+
+    def only(self, which: Mask) -> "Sample":
+        counts = None if self.counts is None else self.counts[which]
+        return Sample(self.X[which], self.y[which], self.rows[which], counts)
+
+    def check_can_be_written_out(self) -> None:
+        if self.counts is not None and self.n * (self.X.shape[1] + 2) > MAX_WRITTEN_OUT:
+            raise InputError(
+                f"This needs a row for each of the {self.n:,} points, which is too many.",
+                "Use a table with smaller counts.",
+            )
+
+    def written_out(self) -> "Sample":
+        """With a row for each point. Raises InputError if they are too many."""
+        if self.counts is None:
+            return self
+        self.check_can_be_written_out()
+        rows = np.repeat(np.arange(len(self.y)), self.counts.astype(np.intp))
+        return Sample(self.X[rows], self.y[rows], self.rows[rows])
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
 class Table:
     """Columns of one length, with distinct names."""
 
@@ -109,7 +162,7 @@ class Table:
 
     @property
     def numeric(self) -> tuple[Column, ...]:
-        """The columns that can be fitted."""
+        """The columns of numbers, dates and two classes."""
         return tuple(column for column in self.columns if column.kind is not Kind.TEXT)
 
     @property

@@ -1,6 +1,6 @@
 """Contour lines, and the regions between them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from contourpy import contour_generator
@@ -14,12 +14,7 @@ NO_PATH: Path = (np.empty(0), np.empty(0))
 def contour_lines(xs: Floats, ys: Floats, heights: Floats, levels: Sequence[float]) -> Path:
     generator = contour_generator(xs, ys, heights, line_type="ChunkCombinedNan")
     found = [generator.lines(level)[0][0] for level in levels]
-    lift = np.full((1, 2), np.nan)
-    pieces = [part for line in found if line is not None for part in (np.asarray(line), lift)]
-    if not pieces:
-        return NO_PATH
-    joined = np.concatenate(pieces)[:-1]
-    return joined[:, 0], joined[:, 1]
+    return joined((line[:, 0], line[:, 1]) for line in map(np.asarray, found) if line.ndim)
 
 
 def bands(xs: Floats, ys: Floats, heights: Floats, levels: Sequence[float]) -> list[Path]:
@@ -35,3 +30,12 @@ def bands(xs: Floats, ys: Floats, heights: Floats, levels: Sequence[float]) -> l
             lifted = np.insert(points, starts[1:-1].astype(int), np.nan, axis=0)
             outlines.append((lifted[:, 0], lifted[:, 1]))
     return outlines
+
+
+def joined(paths: Iterable[Path]) -> Path:
+    """One path, with the pen lifted between the parts."""
+    parts = [path for path in paths if len(path[0])]
+    if len(parts) < 2:
+        return parts[0] if parts else NO_PATH
+    x, y = (np.concatenate([np.append(path[at], np.nan) for path in parts])[:-1] for at in (0, 1))
+    return x, y

@@ -1,45 +1,26 @@
 """Where a fit lies on a two-dimensional plot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.geometry.contours import Path, contour_lines
+from engine.geometry.contours import NO_PATH, Path, contour_lines
+from engine.geometry.section import Section
 from engine.models.predictor import Predictor
 from engine.types import Floats, Span
 
 VALUE_LINES = 7
 
 
-@dataclass(frozen=True)
-class Section:
-    """A line or a plane through feature space: the features off the axes are held still."""
-
-    held: tuple[float, ...]  # one for each feature; those on the axes are ignored
-    across: int
-    up: int | None
-
-    def features(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
-        across, up = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
-        columns = np.repeat(np.array(self.held)[:, None], across.size, axis=1)
-        columns[self.across] = across.ravel()
-        if self.up is not None:
-            columns[self.up] = up.ravel()
-        return columns.T
-
-    def scores(self, predictor: Predictor, xs: Floats, ys: Floats) -> Floats:
-        """The score over a grid, a row for each y."""
-        return predictor.score(self.features(xs[None, :], ys[:, None])).reshape(len(ys), len(xs))
-
-
 def level_lines(
     predictor: Predictor, section: Section, view: tuple[Span, Span], levels: Sequence[float]
 ) -> Path:
     """Where the score takes each level. On one feature these are vertical lines."""
-    if predictor.basis.degree == 1:
+    if section.up is None and section.on_levels:
+        return NO_PATH  # there is nothing between two levels
+    if section.is_straight(predictor):
         return _straight_levels(predictor, section, view, levels)
     columns, rows = (400, 2) if section.up is None else (110, 80)
     xs, ys = np.linspace(*view[0], columns), np.linspace(*view[1], rows)
@@ -79,15 +60,18 @@ def within_reach(values: Floats, span: Span) -> Floats:
 
 def fitted_curve(predictor: Predictor, section: Section, view: tuple[Span, Span]) -> Path:
     """The prediction along the horizontal axis, in as few vertices as still look exact."""
-    xs = np.linspace(*view[0], 1025)
-    ys = within_reach(predictor.predict(section.features(xs)), view[1])
+    xs = section.along(view[0], 1025)
+    ys = section.heights(predictor.predict(section.features(xs)))
+    gaps, ys = np.isnan(ys), within_reach(ys, view[1])
     low, height = view[1][0], view[1][1] - view[1][0]
     # Vertices are spaced by the square root of curvature, which evens out the chords' error.
     curvature = np.sqrt(np.abs(np.diff(ys, 2)) / height)
     curvature[np.abs(ys[1:-1] - low) > 3 * height] *= 0.2
     starts_chord = np.diff(np.floor(np.cumsum(curvature) / 0.03), prepend=0.0) > 0
     keep = np.concatenate([[True], starts_chord, [True]])
-    return xs[keep], ys[keep]
+    edges = gaps[1:] != gaps[:-1]
+    keep = (keep & ~gaps) | np.append(edges, False) | np.append(False, edges)
+    return xs[keep], np.where(gaps, np.nan, ys)[keep]
 
 
 def feet_on_boundary(predictor: Predictor, X: Floats, level: float) -> Floats | None:

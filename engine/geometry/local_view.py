@@ -27,7 +27,7 @@ class Jump:
 def estimated_cost(loss_slice: LossSlice) -> int:
     """About how many multiplications `downhill` and `jump` take."""
     size = len(loss_slice.centre)
-    rows = loss_slice.fit.rows if not loss_slice.setup.point_loss.is_quadratic else size
+    rows = loss_slice.setup.design.rows if not loss_slice.setup.point_loss.is_quadratic else size
     return rows * size**2
 
 

@@ -34,7 +34,9 @@ FLAT = Contours([], NO_PATH)
 def loss_contours(loss_slice: LossSlice, view: tuple[Span, Span], coarse: bool = False) -> Contours:
     corner, size = np.array(view)[:, 0], np.ptp(view, axis=1)
     is_bowl = loss_slice.setup.is_quadratic
-    spokes, rings = COARSE if coarse and not is_bowl and loss_slice.fit.rows > FEW_ROWS else FINE
+    spokes, rings = (
+        COARSE if coarse and not is_bowl and loss_slice.setup.design.rows > FEW_ROWS else FINE
+    )
     # On a bowl the root of the rise is straight along each spoke, so few rings are exact.
     across, up = _polar_grid(
         loss_slice, corner, size, spokes, 3 if is_bowl and _hub_in(loss_slice, view) else rings

@@ -52,7 +52,7 @@ class LossSlice:
 
     @property
     def is_sampled(self) -> bool:
-        return self.setup.model.classifies and self.fit.rows > self.most_rows
+        return self.setup.model.classifies and self.setup.design.rows > self.most_rows
 
     @cached_property
     def centre(self) -> Floats:
@@ -114,8 +114,13 @@ class LossSlice:
             random.choice(rows, min(len(rows), self.most_rows // 2), replace=False)
             for rows in classes
         ]
-        sizes = [len(rows) for rows in picked]
-        shares = np.repeat(np.divide([len(rows) for rows in classes], sizes), sizes) / data.rows
+        counts = np.ones(data.rows) if data.counts is None else data.counts
+        shares = np.concatenate(
+            [
+                counts[some] * (counts[every].sum() / counts[some].sum() / data.n)
+                for some, every in zip(picked, classes, strict=True)
+            ]
+        )
         rows = np.concatenate(picked)
         return self.objective.design(data.X[rows]).T * (2 * data.y[rows] - 1), shares
 

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from engine.models.predictor import Predictor
 from engine.types import Floats, Span
 
@@ -74,9 +74,9 @@ def along_boundary(
     predictor: Predictor, section: Section, view: tuple[Span, Span]
 ) -> Angles | None:
     """The level view in which a linear score rises to the right, and not at all with depth."""
-    if section.up is None:
+    if section.up is None or section.columns is None:
         return None
-    across, up = predictor.coefficients[[section.across, section.up]] * np.ptp(view, axis=1)
+    across, up = predictor.coefficients[list(section.columns)] * np.ptp(view, axis=1)
     if not (across or up):
         return None
     return math.degrees(math.atan2(up, across)), 0.0
@@ -87,9 +87,9 @@ def distances_across(
     predictor: Predictor, section: Section, view: tuple[Span, Span], level: float
 ) -> Span:
     """The least and greatest signed distance, within the view, from where the score is `level`."""
-    assert section.up is not None
+    assert section.columns is not None
     corners = section.features(*np.meshgrid(*view))
-    length = np.hypot(*predictor.coefficients[[section.across, section.up]])
+    length = np.hypot(*predictor.coefficients[list(section.columns)])
     distances = (predictor.score(corners) - level) / length
     return float(distances.min()), float(distances.max())
 

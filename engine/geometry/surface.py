@@ -7,7 +7,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from engine.geometry.contours import Path, bands, contour_lines
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from engine.models.predictor import Predictor
 from engine.numerics.factorisation import quiet
 from engine.types import Floats, Mask, Span
@@ -55,7 +55,7 @@ class Surface:
         The two run opposite ways round on screen, and in one outline would cancel to a hole.
         """
         shares, _, scores = self._grid
-        if self.predictor.basis.degree == 1:
+        if self.section.is_straight(self.predictor):
             return [self._bands(scores)]
         up, across = np.gradient(self.predictor.model.predict(scores), shares[1])
         under = across * sight[0] + up * sight[1] > sight[2]
@@ -128,7 +128,7 @@ class Surface:
 
     @cached_property
     def _grid(self) -> tuple[Floats, Floats, Floats]:
-        curved = self.predictor.basis.degree > 1
+        curved = not self.section.is_straight(self.predictor)
         shares = np.linspace(0, 1, 41 if curved else 33 if self.is_sigmoid else 2)
         return shares, shares, self._scores(*np.meshgrid(shares, shares))
 

@@ -51,6 +51,22 @@ class Loss(ABC):
         return cls(margin, 1.0).value()
 
 
+class Repeated(Loss):
+    """The loss of rows that each stand for several equal points."""
+
+    def __init__(self, loss: type[Loss], counts: Floats, score: Floats, y: Floats) -> None:
+        self.each, self.counts = loss(score, y), counts
+
+    def value(self) -> Floats:
+        return self.counts * self.each.value()
+
+    def derivative(self) -> Floats:
+        return self.counts * self.each.derivative()
+
+    def curvature(self) -> Floats:
+        return self.counts * self.each.curvature()
+
+
 class Model(ABC):
     """How a score θᵀx becomes a prediction, and the losses that judge it."""
 

@@ -1,6 +1,6 @@
 """The objective L(θ): the mean of the points' losses, plus any penalty. It suits any model."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from engine.arrays import feature_rows
-from engine.models.model import Loss, Model
+from engine.models.model import Loss, Model, Repeated
 from engine.models.penalties import Strengths, total_penalty
 from engine.models.predictor import Predictor, PredictorPath
 from engine.numerics.coordinates import Coordinates
@@ -17,6 +17,8 @@ from engine.numerics.rows import Block, Rows
 from engine.numerics.sums import weighted_gram
 from engine.progress import checkpoint
 from engine.types import Floats, Indices
+
+PointLoss = Callable[[Floats, Floats], Loss]
 
 _GRID_CELLS = 16_384  # scores held at once
 
@@ -43,7 +45,7 @@ class Objective:
         system: Coordinates,
     ) -> None:
         self.model, self.point_loss, self.penalties = model, point_loss, penalties
-        self.rows, self.system, self.n = rows, system, rows.design.rows
+        self.rows, self.system, self.n = rows, system, rows.design.n
         self.W = system.to_parameters[: rows.design.basis.terms]  # the weights w are W @ θ
         self.latest: tuple[bytes, Quadratic] | None = None
 
@@ -54,11 +56,11 @@ class Objective:
         """L at each row of `thetas`."""
         thetas = np.asarray(thetas, dtype=np.float64)
         totals = np.full(len(thetas), self.rows.remainder)
-        for X, y in self.blocks:
+        for X, y, point_loss in self._each_block():
             count = _GRID_CELLS // max(len(y), 1) + 1
             for some in (slice(at, at + count) for at in range(0, len(thetas), count)):
                 checkpoint()
-                totals[some] += self.point_loss(thetas[some] @ X.T, y).value().sum(axis=1)
+                totals[some] += point_loss(thetas[some] @ X.T, y).value().sum(axis=1)
         return np.asarray(totals / self.n + total_penalty(self.penalties, thetas @ self.W.T))
 
     def loss(self, theta: ArrayLike) -> float:
@@ -67,10 +69,9 @@ class Objective:
     @quiet
     def gradient(self, theta: Floats, batch: Indices | None = None) -> Floats:
         """∇L = Xᵀ(each point's derivative) / n. A `batch` of rows gives an estimate of it."""
-        blocks, n = (self.blocks, self.n) if batch is None else ([self._batch(batch)], len(batch))
-        total = np.zeros(len(theta))
-        for X, y in _each(blocks):
-            total += X.T @ self.point_loss(X @ theta, y).derivative()
+        total, n = np.zeros(len(theta)), self.n if batch is None else len(batch)
+        for X, y, point_loss in self._each_block() if batch is None else [self._batch(batch)]:
+            total += X.T @ point_loss(X @ theta, y).derivative()
         return self._plus_penalty_gradient(total / n, theta)
 
     @quiet
@@ -91,8 +92,8 @@ class Objective:
 
     def _sums(self, theta: Floats) -> tuple[float, Floats, Floats]:
         loss, gradient, hessian = self.rows.remainder, np.zeros(len(theta)), np.zeros(1)
-        for X, y in _each(self.blocks):
-            points = self.point_loss(X @ theta, y)
+        for X, y, point_loss in self._each_block():
+            points = point_loss(X @ theta, y)
             loss += float(points.value().sum())
             gradient += X.T @ points.derivative()
             hessian = hessian + weighted_gram(X, points.curvature())
@@ -136,9 +137,15 @@ class Objective:
     def blocks(self) -> list[Block]:
         return self.rows.blocks(self.system)
 
-    def _batch(self, rows: Indices) -> Block:
-        data = self.rows.design
-        return self.design(data.X[rows]), data.targets[rows]
+    def _each_block(self) -> Iterator[tuple[Floats, Floats, PointLoss]]:
+        counts, loss = self.rows.counts, self.point_loss
+        for at, (X, y) in enumerate(self.blocks):
+            checkpoint()
+            yield X, y, loss if counts is None else partial(Repeated, loss, counts[at])
+
+    def _batch(self, points: Indices) -> tuple[Floats, Floats, PointLoss]:
+        data, rows = self.rows.design, self.rows.holding(points)
+        return self.design(data.X[rows]), data.targets[rows], self.point_loss
 
     @quiet
     def design(self, rows: ArrayLike) -> Floats:
@@ -190,13 +197,7 @@ class Objective:
 
     def _hessian_rows(self, theta: Floats) -> Iterator[Floats]:
         """Negative curvature, which only a loss that is not convex has, is left out."""
-        for X, y in _each(self.blocks):
-            curvatures = np.maximum(self.point_loss(X @ theta, y).curvature(), 0.0)
+        for X, y, point_loss in self._each_block():
+            curvatures = np.maximum(point_loss(X @ theta, y).curvature(), 0.0)
             yield X.T * np.sqrt(curvatures / self.n)
         yield self._penalty_rows(theta).T
-
-
-def _each(blocks: list[Block]) -> Iterator[Block]:
-    for block in blocks:
-        checkpoint()
-        yield block

@@ -66,7 +66,7 @@ def standard_coordinates(design: DesignMatrix, curvature: float) -> Coordinates:
     """
     basis, size, terms = design.basis, design.size, design.basis.terms
     identity = np.eye(size)
-    means = design.gram[:size, -2] / design.rows
+    means = design.gram[:size, -2] / design.n
     to_basis = basis.centred(identity)  # column j is term j, written in the basis
     term_means = means @ to_basis
     from_basis = np.zeros((size, size))
@@ -75,7 +75,7 @@ def standard_coordinates(design: DesignMatrix, curvature: float) -> Coordinates:
         to_basis[-1, :terms] = -means[:terms] @ to_basis[:terms, :terms]
         to_terms[-1, :terms] = -term_means[:terms]
         from_basis[-1] = means
-    spread = column_norms(design.factor.root @ to_basis) / design.rows**0.5
+    spread = column_norms(design.factor.root @ to_basis) / design.n**0.5
     constant = spread <= 1e-15 * np.abs(term_means)
     to_basis[:, constant] = 0.0
     spread[constant] = 0.0

@@ -1,14 +1,14 @@
 """The design matrix in the well-conditioned basis, read in blocks, and its sums of products."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from engine.arrays import require_finite
 from engine.numerics.basis import Basis, spans
 from engine.numerics.factorisation import EPSILON, Factor, blocked_qr, gram_factor, rank_factor
-from engine.numerics.sums import augmented_gram
+from engine.numerics.sums import augmented_gram, counted_gram
 from engine.progress import checkpoint
 from engine.settings import Settings
 from engine.types import Floats
@@ -29,6 +29,7 @@ class DesignMatrix:
     """Blocks have one row for each term, then a row of ones, then the target.
 
     A target of numbers is shifted and scaled like a feature. Classes become −1 and +1.
+    With `counts`, each row stands for that many points, and every sum is over the points.
     """
 
     basis: Basis
@@ -43,9 +44,11 @@ class DesignMatrix:
         classes: bool,
         ridge: float = 0.0,
         may_anchor: bool = False,
+        counts: Floats | None = None,
     ) -> None:
         """Unless the basis is anchored, each degree's terms begin those of the next."""
         self.X, self.y, self.rows, self.classes, self.ridge = X, y, len(y), classes, ridge
+        self.counts, self.n = counts, self.rows if counts is None else int(counts.sum())
         self.targets = 2 * y - 1 if classes else y  # as a loss takes them
         # A sample places the basis without a pass over the data. Any NaN, and any value too
         # far out for that basis, then shows in the sums.
@@ -106,15 +109,18 @@ class DesignMatrix:
         self.size = self.basis.size
         self.y_power, self.y_centre = (-1, 1.0) if self.classes else _placement(*target)
         self.kept = []
-        plain = settings.degree == 1 and anchor is None and not self.classes
+        plain = settings.degree == 1 and anchor is None and not self.classes and self.counts is None
         if plain and max(map(abs, (*powers, self.y_power))) < 100:
             # Where nothing will overflow, scaling the sums gives the same as scaling the rows.
             scales = np.array([2.0**-power for power in (*powers, 0, self.y_power)])
             self.gram = augmented_gram(self._shifted_blocks(middles)) * scales * scales[:, None]
         elif self.classes:
-            self.gram = augmented_gram(self._kept_blocks())
+            self.gram = self._gram_of(self._kept_blocks())
         else:
-            self.gram = augmented_gram((block[:-2], block[-1]) for _, block in self.blocks())
+            self.gram = self._gram_of((block[:-2], block[-1]) for _, block in self.blocks())
+
+    def _gram_of(self, blocks: Iterable[tuple[Floats, Floats]]) -> Floats:
+        return augmented_gram(blocks) if self.counts is None else counted_gram(blocks, self.counts)
 
     def _shifted_blocks(self, shifts: list[float]) -> Iterator[tuple[Floats, Floats]]:
         """A contiguous column that needs no shift is read where it lies."""
@@ -167,7 +173,7 @@ class DesignMatrix:
     @property
     def y_spread(self) -> float:
         """The root mean square of y about its centre."""
-        return math.ldexp((self.gram[-1, -1] / self.rows) ** 0.5, self.y_power)
+        return math.ldexp((self.gram[-1, -1] / self.n) ** 0.5, self.y_power)
 
     def noise(self, norms: Floats) -> Floats:
         """How much of each term, given their lengths, is only the rounding of the features."""
@@ -187,8 +193,10 @@ class DesignMatrix:
         noise = self.noise(np.sqrt(gram.diagonal()))
         checkpoint()
         quick = gram_factor(gram, noise) if self.rows >= self.size else None
-        return quick or rank_factor(
-            blocked_qr((block[: self.size] for _, block in self.blocks()), self.size),
-            noise,
-            self.basis.intercept,
+        if quick:
+            return quick
+        blocks = (
+            block[: self.size] * (1.0 if self.counts is None else np.sqrt(self.counts[span]))
+            for span, block in self.blocks()
         )
+        return rank_factor(blocked_qr(blocks, self.size), noise, self.basis.intercept)

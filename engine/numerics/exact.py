@@ -97,9 +97,11 @@ def residual_sums(design: DesignMatrix, weights: Decimals) -> tuple[Decimals, fl
         checkpoint()
         high, low = _block(design, span)
         residual = _sum(_multiply((high, low), (top, rest)), axis=0)
-        sums = _sum(_multiply((high[:size], low[:size]), residual), axis=1)
+        counts = None if design.counts is None else design.counts[span]
+        repeated = residual if counts is None else _multiply(residual, (counts, 0 * counts))
+        sums = _sum(_multiply((high[:size], low[:size]), repeated), axis=1)
         moments += decimals(sums[0]) + decimals(sums[1])
-        squares += float(residual[0] @ residual[0])
+        squares += float(residual[0] @ repeated[0])
     return moments, squares
 
 

@@ -73,7 +73,7 @@ def ridge_coordinates(data: DesignMatrix) -> Coordinates:
         fine = basis.degree > 1 or size <= _FEW_TERMS
         number, array = (Decimal, exact.decimals) if fine else (float, np.array)
         units = np.array([number(2) ** power for power in basis.term_powers.tolist()])
-        raw = _raw_root(data, data.factor.root, array) * (units / number(data.rows**0.5))
+        raw = _raw_root(data, data.factor.root, array) * (units / number(data.n**0.5))
         upper, inverse, pivots = _eliminated(raw, array(np.eye(size)), data)
         floor = number(float(data.ridge) ** 0.5)
         scales = np.array([max(pivot, floor) for pivot in pivots[:terms]] + [number(1)])[:size]
@@ -86,7 +86,7 @@ def ridge_coordinates(data: DesignMatrix) -> Coordinates:
         from_parameters = (upper * scales[:, None]).astype(np.float64)
     from_basis = np.zeros((size, size))
     if basis.intercept:  # this coordinate is the mean score, which the basis gives accurately
-        from_parameters[-1], from_basis[-1] = 0.0, data.gram[:size, -2] / data.rows
+        from_parameters[-1], from_basis[-1] = 0.0, data.gram[:size, -2] / data.n
     if not np.isfinite(to_basis).all():
         raise out_of_range("The terms")
     seen = np.array([bool(pivot) for pivot in pivots])

@@ -3,12 +3,14 @@
 import math
 from functools import cached_property
 
+import numpy as np
+
 from engine.arrays import out_of_range
 from engine.numerics.coordinates import Coordinates
 from engine.numerics.design import DesignMatrix
 from engine.numerics.refinement import refine_least_squares
 from engine.progress import checkpoint
-from engine.types import Floats
+from engine.types import Floats, Indices
 
 Block = tuple[Floats, Floats]  # some rows of X, and their y
 
@@ -28,6 +30,22 @@ class Rows:
             blocks.append(((columns if system.is_basis else system.to_scores.T @ columns).T, y))
         return blocks
 
+    @cached_property
+    def counts(self) -> list[Floats] | None:
+        """For each block, how many points its rows stand for. None if each is one."""
+        if self.design.counts is None:
+            return None
+        return np.split(self.design.counts, np.cumsum([len(y) for _, y in self.design.kept])[:-1])
+
+    @cached_property
+    def _last_points(self) -> Floats | None:
+        return None if self.design.counts is None else np.cumsum(self.design.counts)
+
+    def holding(self, points: Indices) -> Indices:
+        """The rows in which these points of the written-out table are."""
+        ends = self._last_points
+        return points if ends is None else np.searchsorted(ends, points, side="right")
+
 
 class ReducedRows(Rows):
     """For squared error: one row for each parameter, with the same XᵀX and Xᵀy as all the data.
@@ -35,6 +53,8 @@ class ReducedRows(Rows):
     With XᵀX = RᵀR and z = R⁻ᵀXᵀy, ‖Xθ − y‖² is ‖Rθ − z‖² plus a constant. So the data are summed
     once, and after that a step costs the same for any number of rows.
     """
+
+    counts = None
 
     def __init__(self, design: DesignMatrix) -> None:
         super().__init__(design)

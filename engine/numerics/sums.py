@@ -49,3 +49,13 @@ def augmented_gram(blocks: Iterable[tuple[Floats, Floats]]) -> Floats:
     gram[:-2, -2] = gram[-2, :-2] = x1
     gram[:-2, -1] = gram[-1, :-2] = xy
     return gram
+
+
+def counted_gram(blocks: Iterable[tuple[Floats, Floats]], counts: Floats) -> Floats:
+    """As `augmented_gram`, with each row repeated as often as its count says."""
+    gram, first = np.zeros((1, 1)), 0
+    for columns, y in blocks:
+        augmented = np.vstack([columns, np.ones(len(y)), y])
+        gram = gram + (augmented * counts[first : first + len(y)]) @ augmented.T
+        first += len(y)
+    return (gram + gram.T) / 2

@@ -23,8 +23,8 @@ def working(work: Working) -> list[Line]:
         digits = digits_to_multiply(system, theta, moments)
     else:
         digits = digits_to_solve(system, theta) + int(np.max(solution.digits)) - DIGITS
-    listed = shown(data.rows, _DATA_ROWS)
-    rows = np.array([row or 0 for row in listed])
+    listed = shown(data.n, _DATA_ROWS)
+    rows = work.setup.rows.holding(np.array([row or 0 for row in listed]))
     kept = [None if row is None else at for at, row in enumerate(listed)]
     X, y, xty = data.X[rows], data.y[rows], Numbers(moments, digits)
 

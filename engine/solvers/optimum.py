@@ -35,6 +35,6 @@ def _least_squares(setup: FitSetup, theta: Floats) -> Optimum:
     check_range(design, uncentred, parameters)
     best, mean = (
         Predictor(setup.model, parameters, design.basis, solution * scale),
-        squares / design.rows,
+        squares / design.n,
     )
     return Optimum(best, mean * scale * scale, mean**0.5 * scale, None)

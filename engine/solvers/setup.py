@@ -82,7 +82,7 @@ class FitSetup:
     def batch_rows(self) -> int:
         """The size of a mini-batch, or 0 if every step uses every row."""
         size = self.settings.batch_size
-        return int(size) if size is not None and size < self.design.rows else 0
+        return int(size) if size is not None and size < self.design.n else 0
 
     @cached_property
     def start(self) -> Predictor:

@@ -1,5 +1,6 @@
 """Standard errors, tests and bands, from the curvature of the loss at the optimum."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,6 +20,34 @@ class Bands:
 
     confidence: tuple[Floats, Floats]  # for the mean of y, or for the probability
     prediction: tuple[Floats, Floats] | None  # for one new y; linear only
+
+
+@dataclass(frozen=True, slots=True)
+class JointTest:
+    """A test that several coefficients are all 0: F for a linear fit, Wald's χ² for logistic."""
+
+    statistic: float
+    terms: int
+    freedom: float  # of the residuals; infinite for χ²
+
+    @property
+    def name(self) -> str:
+        return "F" if self.freedom < np.inf else "Wald χ²"
+
+    @property
+    def p_value(self) -> float:
+        from scipy.special import chdtrc, fdtrc
+
+        if self.freedom < np.inf:
+            return float(fdtrc(self.terms, self.freedom, self.statistic))
+        return float(chdtrc(self.terms, self.statistic))
+
+
+def f_test(unexplained: float, terms: int, freedom: int) -> JointTest | None:
+    """F = (ESS / terms) / (RSS / freedom), given RSS / TSS."""
+    if not (terms and freedom and unexplained > 0):
+        return None
+    return JointTest(max(1 - unexplained, 0) / terms / (unexplained / freedom), terms, freedom)
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -46,6 +75,18 @@ class Uncertainty:
 
         p_values: Floats = 2 * stdtr(self.freedom, -np.abs(statistics))
         return p_values
+
+    def joint_test(self, terms: Sequence[int]) -> JointTest | None:
+        """θᵀV⁻¹θ over these terms, where V is their covariance."""
+        root, theta = self.root[list(terms)], self.best.basis_coefficients[list(terms)]
+        if not self.noise:
+            return None
+        lengths = column_norms(root.T)
+        scores = np.linalg.lstsq(root / lengths[:, None], theta / self.noise / lengths)[0]
+        wald = float(scores @ scores)
+        return JointTest(
+            wald / (len(terms) if self.freedom < np.inf else 1), len(terms), self.freedom
+        )
 
     @np.errstate(all="ignore")
     def bands(self, X: ArrayLike) -> Bands:

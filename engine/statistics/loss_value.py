@@ -59,15 +59,18 @@ def loss_value(
         if objective is not None and (not penalty or rows > RECOUNT_ROWS):
             mean = max(0.0, objective - penalty)
         else:
-            mean = float(np.mean(point_losses(predictor.assess(sample.X, sample.y), settings)))
+            losses = point_losses(predictor.assess(sample.X, sample.y), settings)
+            mean = sample.total(losses) / sample.n
     mean = mean if predictor.model.classifies else beyond_rounding(mean, sample.y)
-    return LossValue(loss_name(settings), rows, mean, penalty, loss_of(settings).is_log_likelihood)
+    return LossValue(
+        loss_name(settings), sample.n, mean, penalty, loss_of(settings).is_log_likelihood
+    )
 
 
 def mistakes(predictor: Predictor, sample: Sample, threshold: float) -> int:
-    """How many rows are on the wrong side of the boundary; a tie goes to class 1."""
+    """How many points are on the wrong side of the boundary; a tie goes to class 1."""
     positive = predictor.score(sample.X) >= threshold_score(threshold)
-    return int(np.count_nonzero(positive != (sample.y == 1)))
+    return int(sample.total(positive != (sample.y == 1)))
 
 
 def loss_of_guess(

@@ -1,6 +1,7 @@
 """The numbers that describe a fit and, where the theory applies, its uncertainty."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,7 +12,7 @@ from engine.arrays import targets
 from engine.models.model import MODELS, Model
 from engine.models.predictor import Assessment, Predictor, positive
 from engine.result import Fit
-from engine.statistics.inference import Bands, Uncertainty, uncertainty, withheld
+from engine.statistics.inference import Bands, JointTest, Uncertainty, f_test, uncertainty, withheld
 from engine.types import Floats
 
 
@@ -52,6 +53,12 @@ class Summary:
     pseudo_r_squared: float | None = None  # McFadden's
     accuracy: float | None = None
     confusion: Confusion | None = None
+    deviance: float | None = None  # −2 × the log-likelihood, above that of a perfect fit
+    null_deviance: float | None = None  # the same, with no terms
+    # These describe the optimum of an unpenalised fit, so they are withheld with the tests.
+    f_test: JointTest | None = None  # that every term of a linear fit is 0
+    aic: float | None = None
+    bic: float | None = None
     _uncertainty: Uncertainty | None = field(default=None, repr=False, compare=False)
 
     @property
@@ -75,6 +82,10 @@ class Summary:
     def bands(self, X: ArrayLike) -> Bands | None:
         return self._uncertainty.bands(X) if self._uncertainty else None
 
+    def joint_test(self, terms: Sequence[int]) -> JointTest | None:
+        """Test that these coefficients of a fit of degree 1 are all 0."""
+        return self._uncertainty.joint_test(terms) if self._uncertainty else None
+
 
 @np.errstate(all="ignore")
 def summarise(
@@ -92,18 +103,21 @@ def summarise(
         predictor = fit.at(index)
         assessment = predictor.assess(X, y, threshold)
         target = targets(y, len(assessment.score), model.classifies)
+        counts, centred = 1.0 if fit.counts is None else fit.counts, fit.settings.intercept
         if not model.classifies:
-            length = _residual_length(fit, predictor, assessment)
-            measures = _regression_measures(target, length, freedom, fit.settings.intercept)
+            length = _residual_length(fit, predictor, assessment.residual * counts**0.5)
+            measures = _regression_measures(fit, target, length)
         else:
-            measures = _classification_measures(target, assessment, threshold)
+            measures = _classification_measures(target, counts, assessment, threshold, centred)
         spread = None if reason else uncertainty(fit)
+        if spread:
+            measures |= _comparisons(fit, measures)
+        else:
+            measures.pop("f_test", None)
         if not fit.separated:
             rows = _coefficients(names, predictor, spread)
         for term in fit.setup.redundant if fit.setup else ():
-            if not predictor.basis_coefficients[
-                term
-            ]:  # left out of the fit, which is not an estimate of 0
+            if not predictor.basis_coefficients[term]:  # left out, which is not an estimate of 0
                 rows[term] = Coefficient(names[term], None)
     count = len(fit.terms)
     intercept = rows[count] if fit.settings.intercept else None
@@ -123,12 +137,12 @@ def _defined(value: float) -> float | None:
     return float(value) if math.isfinite(value) else None
 
 
-def _residual_length(fit: Fit, predictor: Predictor, assessment: Assessment) -> float:
+def _residual_length(fit: Fit, predictor: Predictor, residuals: Floats) -> float:
     """√RSS. At the optimum the solver knows it better than rounded residuals do."""
     best = fit.setup.optimum if fit.setup and not fit.setup.penalties else None
     if best and np.array_equal(predictor.basis_coefficients, best.predictor.basis_coefficients):
         return best.root_loss * math.sqrt(fit.rows)
-    return _length(assessment.residual)
+    return _length(residuals)
 
 
 def _length(values: Floats) -> float:
@@ -137,12 +151,12 @@ def _length(values: Floats) -> float:
     return largest and largest * float(np.linalg.norm(values / largest))
 
 
-def _regression_measures(y: Floats, length: float, freedom: int, centred: bool) -> dict[str, Any]:
-    rows = len(y)
+def _regression_measures(fit: Fit, y: Floats, length: float) -> dict[str, Any]:
+    rows, freedom, centred = fit.rows, fit.rows - fit.rank, fit.settings.intercept
     if centred:
         y = y - y[0]  # so that a constant y leaves exactly nothing
-        y -= y.mean()
-    total = _length(y)
+        y -= np.average(y, weights=fit.counts)
+    total = _length(y if fit.counts is None else y * np.sqrt(fit.counts))
     unexplained = np.float64(length / total) ** 2 if total else math.nan
     if abs(1 - unexplained) < 1e-15:  # a fit that explains nothing has R² = 0, not −4e-16
         unexplained = 1.0
@@ -155,22 +169,38 @@ def _regression_measures(y: Floats, length: float, freedom: int, centred: bool) 
         "rmse": _defined(rmse),
         "residual_sd": _defined(length / freedom**0.5) if freedom else None,
         "log_likelihood": _defined(-rows * (np.log(rmse) + (math.log(2 * math.pi) + 1) / 2)),
+        "f_test": f_test(float(unexplained), fit.rank - centred, freedom),
     }
 
 
-def _classification_measures(y: Floats, assessment: Assessment, threshold: float) -> dict[str, Any]:
-    rows, ones = len(y), float(y.sum())
-    likelihood = -float(assessment.loss.sum())
+def _comparisons(fit: Fit, measures: dict[str, Any]) -> dict[str, Any]:
+    """AIC and BIC. A linear model's noise is one more parameter."""
+    if (likelihood := measures["log_likelihood"]) is None:
+        return {}
+    k = fit.rank + (not MODELS[fit.settings.model].classifies)
+    return {"aic": 2 * k - 2 * likelihood, "bic": k * math.log(fit.rows) - 2 * likelihood}
+
+
+def _classification_measures(
+    y: Floats, counts: Floats | float, assessment: Assessment, threshold: float, centred: bool
+) -> dict[str, Any]:
+    cells = 2 * y.astype(np.intp) + positive(assessment.score, threshold)
+    weights = counts if isinstance(counts, np.ndarray) else None
+    confusion = Confusion(*map(int, np.bincount(cells, weights, minlength=4)))
+    ones = confusion.false_negatives + confusion.true_positives
+    rows = ones + confusion.true_negatives + confusion.false_positives
+    likelihood = -float(np.sum(counts * assessment.loss))
     # The model to beat gives every point the same probability: the share of class 1.
     share = np.float64(ones / rows)
     baseline = ones * np.log(share) + (rows - ones) * np.log1p(-share)
-    cells = 2 * y.astype(np.intp) + positive(assessment.score, threshold)
-    confusion = Confusion(*np.bincount(cells, minlength=4).tolist())
     return {
         "log_likelihood": _defined(likelihood),
         "pseudo_r_squared": _defined(1 - likelihood / baseline),
         "accuracy": (confusion.true_negatives + confusion.true_positives) / rows,
         "confusion": confusion,
+        "deviance": _defined(-2 * likelihood),
+        # With no intercept either, every probability is ½.
+        "null_deviance": _defined(-2 * baseline if centred else 2 * rows * math.log(2)),
     }
 
 

@@ -2,17 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 
 from engine import Predictor
 from engine.comparisons.holdout import held_out_ids
+from engine.data.formula import Coding, Specification, coding_of
+from engine.data.formula.variables import Variable
 from engine.data.generators import Recipe
 from engine.data.table import Column, Kind, Table
-from engine.geometry.spans import is_drawable
+from engine.geometry.section import level_gap
+from engine.geometry.spans import is_drawable, span_of
 from engine.models.model import MODELS, Model
-from engine.models.terms import highest_degree
+from engine.models.terms import MAX_DEGREE, highest_degree
 from engine.numerics.monomials import term_count
 from engine.settings import Settings
 from engine.solvers.solver import SOLVERS, Solver, default_solver
@@ -30,14 +34,18 @@ BLANK_SETTINGS = Settings(scale=False)  # the blank axes are centred already
 
 
 @dataclass(frozen=True)
-class Roles:
+class Roles(Specification):
     """What each column is for. `up` and `label` are remembered while a task leaves them out."""
 
-    features: tuple[str, ...] = ("x",)
-    target: str = "y"
     across: str = "x"  # the feature on the horizontal axis
     up: str | None = "y"  # the second coordinate: a feature in a plane, else a numeric target
     label: str | None = "class"
+    group: str | None = None  # the category that colours the points, whether or not it is fitted
+
+    @cached_property
+    def specification(self) -> Specification:
+        """The part that changes numbers."""
+        return Specification(**self.as_fields)
 
     @property
     def is_plane(self) -> bool:
@@ -72,8 +80,7 @@ class Display:
 
 class FittedData(NamedTuple):
     table: Table
-    features: tuple[str, ...]
-    target: str
+    specification: Specification
 
 
 class Method(NamedTuple):
@@ -89,9 +96,9 @@ class Question(NamedTuple):
     method: Method
 
     @property
-    def without_rows(self) -> tuple[tuple[str, ...], str, Method]:
+    def without_rows(self) -> tuple[Specification, Method]:
         """The part that editing the points leaves as it is."""
-        return self.data.features, self.data.target, self.method
+        return self.data.specification, self.method
 
 
 def blank_table() -> Table:
@@ -132,7 +139,7 @@ class Board:
     @property
     def has_classes(self) -> bool:
         """Whether the target is a class, under a sigmoid or under a straight line."""
-        return self.table[self.roles.target].kind is Kind.CLASS
+        return self.table[self.roles.target].kind is Kind.CLASS or self.roles.trials is not None
 
     @property
     def has_class_axis(self) -> bool:
@@ -143,26 +150,54 @@ class Board:
     def has_steps(self) -> bool:
         return not self.solver.parts
 
+    @cached_property
+    def coding(self) -> Coding:
+        return coding_of(self.table, self.roles.specification, self.settings.intercept)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the engine is given some columns of numbers just as they are."""
+        return not (self.roles.terms or self.coding.levels)
+
+    @property
+    def numeric_features(self) -> tuple[str, ...]:
+        return tuple(name for name in self.roles.features if name not in self.coding.levels)
+
+    @property
+    def degree(self) -> int:
+        """The highest power of a feature, whether the engine takes it or the terms have it."""
+        powers = (int(variable.power) for term in self.roles.terms for variable in term)
+        return max([self.settings.degree, *powers])
+
+    @property
+    def highest_degree(self) -> int:
+        if self.is_plain:
+            return highest_degree(len(self.roles.features))
+        return MAX_DEGREE if self.numeric_features else 1
+
     @property
     def parameter_count(self) -> int:
-        terms = term_count(len(self.roles.features), self.settings.degree)
+        terms = term_count(len(self.coding.columns), self.settings.degree)
         return terms + self.settings.intercept
+
+    def usable(self, settings: Settings) -> Settings:
+        """Without a start that was set before a category gained or lost a level."""
+        size = term_count(len(self.coding.columns), settings.degree) + settings.intercept
+        is_stale = settings.start is not None and self.coding.levels and len(settings.start) != size
+        return replace(settings, start=None) if is_stale else settings
 
     @property
     def start(self) -> Predictor:
         """Where a solver sets out from, which is also the fit that is set by hand."""
-        settings = self.settings
+        settings = self.usable(self.settings)
         values = settings.start or (0.0,) * self.parameter_count
-        shape = len(self.roles.features), settings.degree, settings.intercept
+        shape = len(self.coding.columns), settings.degree, settings.intercept
         return Predictor.from_parameters(settings.model, values, *shape)
 
     @property
-    def feature_meanings(self) -> list[str]:
-        return [self.table[name].meaning for name in self.roles.features]
-
-    @property
     def class_names(self) -> tuple[str, str]:
-        return self.names_in(self.table[self.roles.target])
+        target = self.roles.target
+        return (f"not {target}", target) if self.roles.trials else self.names_in(self.table[target])
 
     @property
     def class_titles(self) -> tuple[str, str]:
@@ -182,14 +217,35 @@ class Board:
     @property
     def view(self) -> tuple[Span, Span]:
         """The ranges that the data plot must cover."""
-        ranges, vertical = self.display.ranges, self.roles.vertical
-        default = CLASS_SPAN if self.table[vertical].kind is Kind.CLASS else UP_SPAN
-        return ranges.get(self.roles.across, ACROSS_SPAN), ranges.get(vertical, default)
+        default = UP_SPAN
+        if self.roles.vertical == self.roles.target and self.has_classes:
+            default = CLASS_SPAN
+        is_share = self.roles.trials is not None and not self.is_plane
+        up = default if is_share else self._span(self.roles.vertical, default)
+        return self._span(self.roles.across, ACROSS_SPAN), up
+
+    def _span(self, name: str, default: Span) -> Span:
+        if levels := self.coding.levels.get(name):
+            room = 0.6 * level_gap(levels)
+            return min(levels) - room, max(levels) + room
+        scale = self.scale(name)
+        if scale.name in self.display.ranges or not scale.changes_values:
+            return self.display.ranges.get(scale.name, default)
+        return span_of(np.array(scale.of(self.table).extent)) or default
+
+    def scale(self, name: str) -> Variable:
+        """A column as its axis shows it."""
+        return Variable(name) if self.shows(Shown.ORIGINAL_AXES) else self.roles.scale_of(name)
+
+    @property
+    def shows_fitted_target(self) -> bool:
+        """Whether heights on the plot are on the scale on which the fit measures residuals."""
+        return self.scale(self.roles.target) == self.roles.response
 
     @property
     def question(self) -> Question:
         return Question(
-            FittedData(self.table, self.roles.features, self.roles.target),
+            FittedData(self.table, self.roles.specification),
             Method(self.settings, self.pinned, self.split),
         )
 
@@ -198,8 +254,8 @@ class Board:
         return self.display.notation.labels if column.labels == ("0", "1") else column.classes
 
     def held_out(self, rows: Indices) -> Mask:
-        """Which of these rows are test points."""
-        if self.split is None or not len(rows):
+        """Which of these rows are test points. With counts, a row can have points on both sides."""
+        if self.split is None or self.roles.weights or not len(rows):
             return np.zeros(len(rows), dtype=bool)
         return held_out_ids(rows if self.table.ids is None else self.table.ids[rows], *self.split)
 
@@ -235,13 +291,37 @@ class Board:
         reshaped = (old.model, old.degree, old.intercept) != (new.model, new.degree, new.intercept)
         if reshaped and "start" not in changes:
             new = replace(new, start=None)
-        return replace(self, settings=new, pinned=self.pinned if new.model == old.model else None)
+        # Without an intercept a category has one more column, so a pinned run would not suit it.
+        recoded = new.intercept != old.intercept and bool(self.coding.levels)
+        pinned = None if new.model != old.model or recoded else self.pinned
+        return replace(self, settings=new, pinned=pinned)
+
+    def with_degree(self, degree: int) -> Self:
+        """Where the terms are more than plain columns, each numeric feature gets its own powers."""
+        if self.is_plain:
+            return self.with_settings(degree=degree)
+        roles = self.roles
+        for name in self.numeric_features:
+            roles = roles.with_variables(name, roles.transform_of(name), degree)
+        return self.with_roles(features=roles.features, terms=roles.terms).with_settings(degree=1)
 
     def with_roles(self, **changes: Any) -> Self:
-        roles = replace(self.roles, **changes)
-        if (roles.features, roles.target) == (self.roles.features, self.roles.target):
+        """Change roles, and drop whatever the change leaves without meaning."""
+        old, degree = self.roles, self.settings.degree
+        if changes.get("target", old.target) != old.target:
+            changes = {"target_transform": "", "trials": None, **changes}
+        if changes.get("features", old.features) != old.features and "terms" not in changes:
+            new = old.with_features(changes["features"])
+            if not new.is_plain(self.table):
+                new = old.written_out(degree).with_features(changes["features"])
+                new, degree = new.as_polynomial(self.table)
+            changes |= {"features": new.features, "terms": new.terms, "references": new.references}
+        roles = replace(old, **changes)
+        if roles.counts in (*roles.features, roles.target):
+            roles = replace(roles, counts=None)
+        if roles.specification == old.specification:
             return replace(self, roles=roles)
-        degree = min(self.settings.degree, highest_degree(len(roles.features)))
+        degree = min(degree, highest_degree(len(roles.features)))
         settings = replace(self.settings, degree=degree, start=None, rate=None)
         board = replace(self, roles=roles, settings=settings, pinned=None)
         return board.with_display(landscape_pair=None, landscape_zoom=UNZOOMED)

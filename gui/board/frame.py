@@ -44,7 +44,7 @@ class Frame:
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        return tuple(term_names(self.board.feature_meanings, self.board.settings.degree))
+        return tuple(term_names(self.board.coding.symbols, self.board.settings.degree))
 
     @cached_property
     def predictor(self) -> Predictor | None:

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from engine import Predictor
+from engine.data.formula.variables import Variable
 from engine.geometry.spans import span_of
 from engine.statistics.loss_value import RECOUNT_ROWS, LossValue, loss_of_guess
 from engine.types import Floats, Span
@@ -21,19 +22,29 @@ def with_guess(board: Board, parameters: Floats | None) -> Board:
 
 
 def feature_spans(board: Board) -> list[Span]:
+    """The range of each column of the design."""
     roles = board.roles
+    if not board.is_plain:
+        return [
+            span if span[0] < span[1] else ACROSS_SPAN for span in board.coding.extents(board.table)
+        ]
     on_axes = dict(zip((roles.across, roles.vertical), board.view, strict=True))
-    return [on_axes.get(name) or _span(board, name) or ACROSS_SPAN for name in roles.features]
+    return [
+        on_axes.get(name) or _span(board, Variable(name)) or ACROSS_SPAN for name in roles.features
+    ]
 
 
 def score_span(board: Board) -> Span:
     if board.classifies:
         return SCORE_SPAN
-    return (_span(board, board.roles.target) or UP_SPAN) if board.is_plane else board.view[1]
+    if board.shows_fitted_target and not board.is_plane:
+        return board.view[1]
+    return _span(board, board.roles.response) or UP_SPAN
 
 
-def _span(board: Board, name: str) -> Span | None:
-    return board.display.ranges.get(name) or span_of(board.table[name].values[:RECOUNT_ROWS])
+def _span(board: Board, variable: Variable) -> Span | None:
+    values = variable.of(board.table).values
+    return board.display.ranges.get(variable.name) or span_of(values[:RECOUNT_ROWS])
 
 
 def guess_loss(frame: Frame) -> LossValue | None:

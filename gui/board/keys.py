@@ -16,6 +16,7 @@ class Shown(StrEnum):
     SURFACE = "surface"
     PERPENDICULARS = "perpendiculars"
     PROBE = "probe"
+    ORIGINAL_AXES = "original-axes"
     LOG_SCALE = "log-loss"
     WORKING = "working"
 

@@ -1,13 +1,16 @@
 """The points that are drawn: all of them, or a thinned set that every view shares."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from engine.types import Floats, Indices, Mask, Span
 from gui.board.board import Board
 from gui.board.edits import held_values, positions
+from gui.board.groups import group_numbers, groups, has_own_lines
+from gui.board.keys import Shown
 from gui.board.thinning import thin
 from gui.board.zoom import stretched
 
@@ -21,8 +24,8 @@ class Marks:
     rows: Indices
     x: Floats
     y: Floats
-    X: Floats
-    target: Floats
+    X: Floats  # their rows of the design
+    target: Floats  # as it is fitted; with trials, the share of successes
     held_out: Mask
 
     def __len__(self) -> int:
@@ -36,27 +39,44 @@ class Marks:
     def complete(self) -> Mask:
         return np.asarray(~(np.isnan(self.target) | np.isnan(self.X).any(axis=1)))
 
+    @property
+    def outcomes(self) -> "Marks":
+        """For trials: a mark of class 0 for each row with a failure, and of 1 for a success."""
+        failed, passed = np.flatnonzero(self.target < 1), np.flatnonzero(self.target > 0)
+        classes = np.repeat([0.0, 1.0], [len(failed), len(passed)])
+        return replace(self[np.append(failed, passed)], target=classes)
+
 
 @dataclass(frozen=True, eq=False)
 class Points:
     drawn: Marks
     fitted: Marks  # those of `drawn` that the fit uses
     section: Section
-    density: Indices | None  # counts by (class, y, x) over `extent`, when thinned
+    lines: Mapping[int, Section]  # by group, where each group has a line of its own
+    density: Indices | None  # counts by (group or class, y, x) over `extent`, when thinned
     extent: tuple[Span, Span]
+
+    @property
+    def sections(self) -> list[Section]:
+        return list(self.lines.values()) or [self.section]
 
 
 def points_key(board: Board) -> tuple[object, ...]:
     """What `points_of` depends on."""
     view = board.view if len(board.table) > MAX_MARKERS else None
-    return board.table, board.roles, board.split, board.display.held, view
+    axes = board.shows(Shown.ORIGINAL_AXES), board.coding
+    return board.table, board.roles, board.split, board.display.held, view, axes
 
 
+@np.errstate(all="ignore")
 def marks_of(board: Board, rows: Indices) -> Marks:
     table, roles = board.table, board.roles
-    out = board.held_out(rows)
-    X = np.stack([table[name].values[rows] for name in roles.features]).T
-    return Marks(rows, *positions(board, rows), X, table[roles.target].values[rows], out)
+    X = board.coding.encode({name: table[name].values[rows] for name in roles.features})
+    target = roles.response.of(table).values[rows]
+    if roles.weights:
+        counts = table[roles.weights].values[rows]
+        target = np.where(counts > 0, target / (counts if roles.trials else 1), np.nan)
+    return Marks(rows, *positions(board, rows), X, target, board.held_out(rows))
 
 
 def points_of(board: Board) -> Points:
@@ -66,15 +86,34 @@ def points_of(board: Board) -> Points:
     if len(board.table) <= MAX_MARKERS:
         rows, density = np.arange(len(board.table)), None
     else:
-        classes = board.table[roles.target].values if board.has_classes else None
-        thinned = thin(*positions(board), classes, extent, MAX_MARKERS)
+        kinds, count = group_numbers(board), len(groups(board)) or 2
+        if kinds is None and board.has_classes and not roles.trials:
+            kinds = board.table[roles.target].values
+        thinned = thin(*positions(board), kinds, extent, MAX_MARKERS, count)
         rows, density = thinned.rows, thinned.counts
     marks = marks_of(board, rows)
     drawn = marks[~(np.isnan(marks.x) | np.isnan(marks.y))]
-    held = held_values(board)
-    section = Section(
+    fitted = drawn[drawn.complete & ~drawn.held_out]
+    held, lines = held_values(board), {}
+    if roles.group and has_own_lines(board):
+        present = board.coding.levels[roles.group]
+        lines = {
+            index: section_of(board, {**held, roles.group: level})
+            for index, level in enumerate(groups(board))
+            if level in present
+        }
+        held[roles.group] = present[0]
+    fitted = fitted.outcomes if roles.trials else fitted
+    return Points(drawn, fitted, section_of(board, held), lines, density, extent)
+
+
+def section_of(board: Board, held: Mapping[str, float] | None = None) -> Section:
+    roles, held = board.roles, held_values(board) if held is None else held
+    return Section(
         tuple(held.get(name, 0.0) for name in roles.features),
         roles.features.index(roles.across),
         roles.features.index(roles.vertical) if roles.is_plane else None,
+        None if board.is_plain else board.coding,
+        () if board.is_plain else tuple(map(board.scale, roles.features)),
+        None if board.shows_fitted_target or roles.is_plane else roles.response,
     )
-    return Points(drawn, drawn[drawn.complete & ~drawn.held_out], section, density, extent)

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.data.differences import same_points, with_edits
 from engine.data.examples import EXAMPLES
+from engine.data.formula import Specification, parse_formula
 from engine.data.generators import SHAPES, Recipe, generate
 from engine.data.table import Column, Dataset, Kind
 from engine.geometry.spans import span_of
@@ -14,27 +15,35 @@ from engine.models.model import MODELS, model_for
 from engine.settings import Settings
 from engine.types import Floats
 from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Roles
+from gui.board.groups import CANVAS_GROUP, with_canvas_groups
 from gui.board.keys import Shown
 
 # The last two are kept, since a change of recipe compares the points with those before.
 generated = lru_cache(maxsize=2)(generate)
 
 
-def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
+def from_dataset(
+    dataset: Dataset, like: Board | None = None, specification: Specification | None = None
+) -> Board:
     """A board on loaded data. It keeps the solver and the views of `like`."""
-    table, features, target = dataset.table, dataset.features, dataset.target
-    classes = table[target].kind is Kind.CLASS
-    spare = [c.name for c in table.numeric if c.kind is not Kind.CLASS and c.name not in features]
-    labels = [c.name for c in table.columns if c.kind is Kind.CLASS and c.name not in features]
-    if len(features) == 2 or (classes and len(features) > 2):
-        up: str | None = features[1]
-    else:
-        up = next(iter(spare), None) if classes else target
-    label = target if classes else next(iter(labels), None)
+    table = dataset.table
+    specification = specification or Specification(dataset.features, dataset.target)
+    specification, degree = specification.as_polynomial(table)
+    features, target = specification.features, specification.target
+    classes = table[target].kind is Kind.CLASS or specification.trials is not None
+    unused = [c for c in table.numeric if c.name not in specification.columns]
+    categories = specification.categories(table)
+    across, group = _across_and_group(features, categories, features[0])
+    up: str | None = target
+    if not categories and (len(features) == 2 or (classes and len(features) > 2)):
+        up = features[1]
+    elif classes:
+        up = next((c.name for c in unused if c.kind is not Kind.CLASS), None)
+    label = next((c.name for c in (table[target], *unused) if c.kind is Kind.CLASS), None)
     board = Board(
         table,
-        Roles(features, target, features[0], up, label),
-        Settings(solver=like.settings.solver) if like else Settings(),
+        Roles(**specification.as_fields, across=across, up=up, label=label, group=group),
+        Settings(solver=like.settings.solver if like else Settings().solver, degree=degree),
         drawn=False,
         title=dataset.title,
         credit=dataset.credit,
@@ -53,6 +62,15 @@ def from_dataset(dataset: Dataset, like: Board | None = None) -> Board:
     return fitted_to_data(board.showing(Shown.SURFACE) if board.is_plane and not classes else board)
 
 
+def _across_and_group(
+    features: tuple[str, ...], categories: tuple[str, ...], wanted: str
+) -> tuple[str, str | None]:
+    """Numbers go on the horizontal axis if there are any, and the first other category colours."""
+    choices = [name for name in features if name not in categories] or features
+    across = wanted if wanted in choices else choices[0]
+    return across, next((name for name in categories if name != across), None)
+
+
 def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
     """Generated points lie on the blank canvas's axes."""
     board = replace(from_dataset(generated(recipe), like), recipe=recipe, drawn=True)
@@ -61,17 +79,18 @@ def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
 
 def started_from(board: Board, key: str) -> Board:
     """A generator's points or a real data set, by its key."""
-    return (
-        from_recipe(Recipe(key), board)
-        if key in SHAPES
-        else from_dataset(EXAMPLES[key].load(), board)
+    if key in SHAPES:
+        return from_recipe(Recipe(key), board)
+    dataset, formula = EXAMPLES[key].load(), EXAMPLES[key].formula
+    return from_dataset(
+        dataset, board, parse_formula(formula, dataset.table)[0] if formula else None
     )
 
 
 def regenerated(board: Board, recipe: Recipe) -> Board:
     """New points from the same generator, under the same settings."""
     table = generated(recipe).table
-    used = {*board.roles.features, board.roles.target}
+    used = {*board.roles.columns, board.roles.group or board.roles.target}
     if used <= set(table.names) and table[board.roles.target].has_values:
         return replace(board, table=table, recipe=recipe)
     return from_recipe(recipe, board)
@@ -83,20 +102,22 @@ def with_recipe(board: Board, recipe: Recipe) -> Board:
     old = generated(board.recipe).table
     if same_points(board.table, old):
         return regenerated(board, recipe)
-    return replace(
-        board, table=with_edits(board.table, old, generated(recipe).table), recipe=recipe
-    )
+    table = with_edits(board.table, old, generated(recipe).table)
+    board = replace(board, table=table, recipe=recipe)
+    if board.roles.group == CANVAS_GROUP:  # further points join the first group
+        return replace(board, table=with_canvas_groups(board, True).table)
+    return board
 
 
 def fitted_to_data(board: Board) -> Board:
     """Set the axes to show every point."""
-    on_axes = (board.roles.across, board.roles.up)
-    spans = {
-        column.name: span_of(column.values)
-        for column in board.table.numeric
-        if column.kind is not Kind.CLASS
-        or (column.name in on_axes and column.name in board.roles.features)
-    }
+    table, roles = board.table, board.roles
+    columns = [column for column in table.numeric if column.kind is not Kind.CLASS]
+    columns += [table[name] for name in (roles.across, roles.up) if name in roles.features]
+    scales = map(roles.scale_of, (*roles.features, roles.target))
+    columns += [scale.of(table) for scale in scales if scale.changes_values]
+    included = roles.included(table)
+    spans = {c.name: span_of(c.values if included is None else c.values[included]) for c in columns}
     found = {name: span for name, span in spans.items() if span}
     return board.with_display(ranges={}).with_ranges(found)
 
@@ -107,8 +128,14 @@ def with_task(board: Board, model: str, plane: bool) -> Board:
     plane = plane and roles.up is not None
     features: tuple[str, ...] = roles.features
     if plane != roles.is_plane or (plane and roles.target == roles.up):
-        features = (roles.across, roles.up) if plane and roles.up else (roles.across,)
-    if MODELS[model].classifies:
+        categories = [name for name in board.coding.levels if plane or name != roles.up]
+        on_axes = (roles.across, roles.up) if plane and roles.up else (roles.across,)
+        features = tuple(dict.fromkeys((*on_axes, *categories)))
+    if not MODELS[model].classifies:
+        board = board.with_roles(trials=None)
+    if board.roles.trials:
+        target = roles.target
+    elif MODELS[model].classifies:
         board, target = _class_target(board, features)
         board = board.with_roles(label=target)
     elif plane:
@@ -121,25 +148,62 @@ def with_task(board: Board, model: str, plane: bool) -> Board:
 
 def with_columns(board: Board, features: tuple[str, ...], target: str) -> Board:
     """Fit other columns, keeping the axes where they still apply."""
-    roles = board.roles
     features = tuple(name for name in features if name != target)
     if not features:
-        features = (next(c.name for c in board.table.numeric if c.name != target),)
-    is_class = board.table[target].kind is Kind.CLASS
-    across = roles.across if roles.across in features else features[0]
+        features = (next(c.name for c in board.table.columns if c.name != target),)
+    return _arranged(board.with_roles(features=features, target=target), board)
+
+
+def with_specification(board: Board, specification: Specification) -> Board:
+    """Fit these terms, which hold any powers themselves."""
+    changes, degree = specification.as_fields, board.settings.degree
+    if specification.all_terms == board.roles.written_out(degree).all_terms:
+        changes |= {"features": board.roles.features, "terms": board.roles.terms}
+    else:
+        specification, degree = specification.as_polynomial(board.table)
+        changes = specification.as_fields
+    new = _arranged(board.with_roles(**changes).with_settings(degree=degree), board)
+    if specification.trials:
+        new = new.with_settings(model=model_for(classes=True).key)
+    return (
+        fitted_to_data(new) if specification.where != board.roles.where and not new.drawn else new
+    )
+
+
+def _arranged(board: Board, old: Board) -> Board:
+    """Choose the axes and the groups for a board whose columns have changed from those of `old`."""
+    roles = board.roles
+    features, target, categories = roles.features, roles.target, roles.categories(board.table)
+    column = board.table[target]
+    is_bare = not (roles.trials or roles.target_transform) and column.kind is Kind.NUMBER
+    if target != old.roles.target and is_bare and _is_zeros_and_ones(column):
+        board = replace(board, table=board.table.with_column(replace(column, kind=Kind.CLASS)))
+    across, group = _across_and_group(features, categories, roles.across)
+    # A new category is shown at once, as groups.
+    is_new = bool(set(categories) - set(old.coding.levels))
+    if not is_new:
+        across = roles.across if roles.across in features else across
+        group = roles.group
+    elif roles.group in categories:
+        group = roles.group
     others = [name for name in features if name != across]
     up: str | None
-    if others and (roles.is_plane or is_class):
+    if others and not is_new and (old.is_plane or (board.has_classes and not categories)):
         up = roles.up if roles.up in others else others[0]
-    elif is_class:
-        up = roles.up if roles.up not in (across, target) else None
+    elif board.has_classes:
+        up = roles.up if roles.up not in (*features, target) else None
     else:
         up = target
-    label = target if is_class else roles.label if roles.label not in features else None
-    board = board.with_roles(features=features, target=target, across=across, up=up, label=label)
-    return _with_axis_ranges(
-        board if is_class else board.with_settings(model=model_for(classes=False).key)
-    )
+    label = roles.label if roles.label not in features else None
+    label = target if board.table[target].kind is Kind.CLASS else label
+    board = board.with_roles(across=across, up=up, label=label, group=group)
+    if not board.has_classes:
+        board = board.with_settings(model=model_for(classes=False).key)
+    return _with_axis_ranges(board)
+
+
+def _is_zeros_and_ones(column: Column) -> bool:
+    return column.extent == (0, 1) and not ((column.values > 0) & (column.values < 1)).any()
 
 
 def with_axes(board: Board, across: str, vertical: str) -> Board:
@@ -148,13 +212,16 @@ def with_axes(board: Board, across: str, vertical: str) -> Board:
     if across == vertical:
         across, vertical = (roles.vertical, roles.across) if roles.is_plane else (across, "")
     up = vertical if vertical in roles.features else None if board.has_classes else roles.target
-    return _with_axis_ranges(board.with_roles(across=across, up=up))
+    others = (name for name in board.coding.levels if name != across)
+    group = next(others, None) if roles.group in (None, across) else roles.group
+    group = roles.group if across == roles.across else group
+    return _with_axis_ranges(board.with_roles(across=across, up=up, group=group))
 
 
 def unlabelled_count(board: Board) -> int:
     """Points that a class, read from their height, would bring into the fit."""
     roles = board.roles
-    if not board.has_classes or roles.up is None:
+    if not board.has_classes or roles.up is None or roles.trials:
         return 0
     if not board.drawn and board.table[roles.target].has_values:
         return 0  # a measured outcome that is missing must not be made up
@@ -174,9 +241,10 @@ def labelled_by_height(board: Board) -> Board:
 
 
 def _with_axis_ranges(board: Board) -> Board:
-    if not board.settings.scale:
-        return board
-    ranges = {**fitted_to_data(board).display.ranges, **board.display.ranges}
+    ranges = fitted_to_data(board).display.ranges
+    if not board.settings.scale:  # the canvas keeps its own axes
+        ranges = {name: span for name, span in ranges.items() if name not in board.table.names}
+    ranges = {**ranges, **board.display.ranges}
     return board.with_display(ranges=ranges)
 
 

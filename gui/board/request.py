@@ -1,13 +1,11 @@
-"""What the command line asked for, and the data and settings that follow from it."""
+"""What the command line, or the preview of a table, asks for."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from engine.data.reading import Choice, ReadOptions, Sheet, choose
-from engine.settings import Settings
-from engine.solvers.solver import default_solver
+from engine.data.reading import ReadOptions
 
 BOARD_SUFFIX = ".fitboard"
 
@@ -20,6 +18,11 @@ class Request:
     y: str | None = None
     positive: str | None = None
     settings: Mapping[str, Any] = field(default_factory=dict)  # only the fields that were given
+    formula: str | None = None  # in place of x and y
+    references: tuple[str, ...] = ()  # each as COLUMN=LEVEL
+    where: tuple[str, ...] = ()
+    counts: str | None = None
+    trials: str | None = None
 
 
 def is_board(path: Path) -> bool:
@@ -28,12 +31,3 @@ def is_board(path: Path) -> bool:
 
 def is_lesson(path: Path) -> bool:
     return path.suffix.lower() == ".toml"
-
-
-def resolve(request: Request, sheet: Sheet) -> tuple[Choice, Settings]:
-    """What to fit in a table that was read for this request, and how."""
-    choice = choose(sheet, request.x, request.y, request.settings.get("model"), request.positive)
-    settings = Settings(model=choice.model).with_values(**request.settings)
-    if "solver" not in request.settings:
-        settings = replace(settings, solver=default_solver(settings).key)
-    return choice, settings

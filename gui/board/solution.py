@@ -1,8 +1,13 @@
 """Solving a board: the one path from the window and the exports to the engine."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
 
 import engine
+from engine.data.formula import sample_of
+from engine.data.formula.sampling import dropped_rows
 from engine.data.table import Sample
 from engine.errors import InputError
 from engine.progress import checkpoint
@@ -20,26 +25,57 @@ class Solution:
     rival: engine.Fit | None = None  # the pinned run
     error: str = ""  # why there is no fit
 
+    @cached_property
+    def dropped(self) -> int:
+        """How many rows lack a value that the fit needs."""
+        board = self.board
+        if board.roles.where or board.roles.weights or self.error:
+            return len(dropped_rows(board.table, board.roles))
+        return len(board.table) - sum(len(part.y) for part in (self.sample, self.test) if part)
+
     def suits(self, board: Board) -> bool:
         """Whether this fit can stand in on `board` until a new one arrives."""
         return _shape(self.board) == _shape(board)
 
 
 def solve_board(board: Board, monitor: Monitor | None = None) -> Solution:
-    names = board.roles.features
-    sample, test = board.table.sample(names, board.roles.target), None
-    if board.split:
-        checkpoint()
-        out = board.held_out(sample.rows)
-        test, sample = (Sample(sample.X[m], sample.y[m], sample.rows[m]) for m in (out, ~out))
-    checkpoint()
-    pinned = rival_settings(board)
+    """A refusal becomes the solution's `error`."""
+    width = len(board.coding.columns)
+    sample, test = Sample(np.empty((0, width)), np.empty(0), np.empty(0, dtype=np.intp)), None
     try:
-        fit = engine.solve(sample.X, sample.y, board.settings, names, monitor)
-        rival = engine.solve(sample.X, sample.y, pinned, names, monitor) if pinned else None
+        sample, test = split_sample(board)
+        checkpoint()
+        pinned = rival_settings(board)
+        fit = fit_sample(board, sample, board.settings, monitor)
+        rival = fit_sample(board, sample, pinned, monitor) if pinned else None
     except InputError as error:
         return Solution(board, sample, test, None, error=str(error))
     return Solution(board, sample, test, fit, rival)
+
+
+def fit_sample(
+    board: Board, sample: Sample, settings: Settings, monitor: Monitor | None = None
+) -> engine.Fit:
+    names = board.coding.names if settings.degree == 1 else board.coding.symbols
+    return engine.solve(sample.X, sample.y, board.usable(settings), names, monitor, sample.counts)
+
+
+def split_sample(board: Board) -> tuple[Sample, Sample | None]:
+    """The points to fit, and any that are held out. Raises InputError."""
+    sample = sample_of(board.table, board.roles.specification, board.settings.intercept)
+    if board.split is None:
+        return sample, None
+    checkpoint()
+    if sample.counts is None:
+        out = board.held_out(sample.rows)
+        return sample.only(~out), sample.only(out)
+    share, seed = board.split
+    tested = np.random.default_rng(seed).binomial(sample.counts.astype(np.int64), share)
+    train, test = (
+        replace(sample, counts=counts).only(counts > 0)
+        for counts in (sample.counts - tested, tested.astype(np.float64))
+    )
+    return train, test
 
 
 def rival_settings(board: Board) -> Settings | None:
@@ -53,5 +89,5 @@ def rival_settings(board: Board) -> Settings | None:
 
 def _shape(board: Board) -> tuple[object, ...]:
     settings = board.settings
-    terms = (board.roles.features, settings.degree, settings.intercept)
-    return (*terms, board.roles.target, settings.model, settings.solver)
+    terms = (board.coding.columns, settings.degree, settings.intercept)
+    return (*terms, board.roles.response, settings.model, settings.solver)

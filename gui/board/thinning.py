@@ -14,7 +14,7 @@ _BLOCK = 50_000
 @dataclass(frozen=True, eq=False)
 class Thinned:
     rows: Indices
-    counts: Indices  # points in each (class, y, x) cell; the third class is "none"
+    counts: Indices  # points in each (class, y, x) cell; the last class is "none"
 
 
 def evenly(count: int, limit: int) -> Indices:
@@ -25,29 +25,38 @@ def evenly(count: int, limit: int) -> Indices:
 
 
 def thin(
-    x: Floats, y: Floats, classes: Floats | None, view: tuple[Span, Span], limit: int
+    x: Floats,
+    y: Floats,
+    classes: Floats | None,
+    view: tuple[Span, Span],
+    limit: int,
+    count: int = 2,
 ) -> Thinned:
-    """Keep a point of each class in each grid cell, so that outliers always survive."""
+    """Keep a point of each of `count` classes in each grid cell, so that outliers survive."""
     width, height = GRID[0] + 2, GRID[1] + 2  # a border cell collects what is out of view
-    counts = np.zeros(3 * width * height, dtype=np.intp)
+    counts = np.zeros((count + 1) * width * height, dtype=np.intp)
     earliest = np.full(len(counts), len(x))
     # In blocks that stay in the cache, and from the end so that the earliest row is written last.
     for start in reversed(range(0, len(x), _BLOCK)):
         some = slice(start, start + _BLOCK)
-        kinds = np.fmin(2.0 if classes is None else classes[some], 2.0).astype(np.int32)
+        kinds = np.fmin(count if classes is None else classes[some], float(count)).astype(np.int32)
         cells = (kinds * height + _cell(y[some], view[1], GRID[1])) * width
         cells = (cells + _cell(x[some], view[0], GRID[0])).astype(np.intp)
         counts += np.bincount(cells, minlength=len(counts))
         earliest[cells[::-1]] = np.arange(start, start + len(cells))[::-1]
-    grid = earliest.reshape(3, height, width)[:, 1:-1, 1:-1]
+    grid = earliest.reshape(count + 1, height, width)[:, 1:-1, 1:-1]
     for block in (1, 2, 4, 8, 16):
-        merged = grid.reshape(3, GRID[1] // block, block, GRID[0] // block, block).min(axis=(2, 4))
+        merged = grid.reshape(count + 1, GRID[1] // block, block, GRID[0] // block, block).min(
+            axis=(2, 4)
+        )
         rows = merged[merged < len(x)]
         if len(rows) <= limit:
             break
     # The newest points are the ones that the user has just placed and expects to see.
     newest = np.arange(max(0, len(x) - 20), len(x))
-    return Thinned(np.union1d(rows, newest), counts.reshape(3, height, width)[:, 1:-1, 1:-1])
+    return Thinned(
+        np.union1d(rows, newest), counts.reshape(count + 1, height, width)[:, 1:-1, 1:-1]
+    )
 
 
 def distinct_positions(values: Floats, span: Span, slots: int) -> Indices:

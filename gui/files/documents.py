@@ -73,14 +73,14 @@ class Documents(QObject):
                 self.window, f"Reading {path.name}…", lambda m: read_file(path, request.reading, m)
             )
             try:
-                board, choice = table_board(request, sheet)
+                imported = table_board(request, sheet)
             except Ambiguous:
                 self.window.show()
                 with reporting(self.window):
                     self._open(path, request)
                 return
-            self._show(board)
-            self.tell_left_out(path.name, choice)
+            self._show(imported.board)
+            self.tell_left_out(path.name, imported.choice)
             self._remember(path)
 
     def open(self, path: Path) -> None:

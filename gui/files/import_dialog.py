@@ -166,7 +166,8 @@ class ImportDialog(QDialog):
         if self._sheet is None:
             return
         try:
-            outcome = table_board(self.request, self._sheet)
+            imported = table_board(self.request, self._sheet)
+            outcome = imported.board, imported.choice
         except InputError as error:
             self._show(None, error)
         else:

@@ -14,7 +14,7 @@ TICKED, UNTICKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 
 def spare_columns(board: Board) -> list[str]:
     """Those that the board can do without. The canvas needs all of its own."""
-    used = {*board.roles.features, board.roles.target}
+    used = board.roles.columns
     return [] if board.drawn else [name for name in board.table.names if name not in used]
 
 

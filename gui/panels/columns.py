@@ -10,6 +10,7 @@ from gui.board import presets
 from gui.board.board import Board
 from gui.board.edits import held_values
 from gui.board.frame import Frame
+from gui.board.groups import groups, has_own_lines, levels_of
 from gui.session.memo import Memo
 from gui.session.session import Session
 from gui.widgets.basics import describe, label, tooltip
@@ -49,7 +50,31 @@ def column_controls(session: Session) -> Iterator[Control]:
         ),
         lambda b: _options((b.roles.target, *b.roles.features)),
     )
+    yield DropDownList(
+        session,
+        Spec("", "Colour", "The category that gives the points their colours.", _can_be_coloured),
+        Bind(
+            lambda b: b.roles.group if groups(b) else None, lambda b, name: b.with_roles(group=name)
+        ),
+        lambda b: [Item(None, "none"), *_options(_colourings(b))],
+    )
     yield HeldSliders(session)
+
+
+def _colourings(board: Board) -> tuple[str, ...]:
+    roles = board.roles
+    named = (c.name for c in board.table.columns if c.is_category)
+    names = dict.fromkeys((*board.coding.levels, *named, *filter(None, [roles.group])))
+    return tuple(n for n in names if n not in (roles.across, roles.target) and levels_of(board, n))
+
+
+def _can_be_coloured(board: Board) -> bool:
+    return not board.is_plane and bool(_colourings(board))
+
+
+def _held(board: Board) -> tuple[str, ...]:
+    lined = board.roles.group if has_own_lines(board) else None
+    return tuple(name for name in board.roles.off_axis if name != lined)
 
 
 def _options(names: tuple[str, ...]) -> list[Item]:
@@ -71,7 +96,9 @@ class FeatureList(Control):
 
     def sync(self, frame: Frame) -> bool:
         roles = frame.board.roles
-        names = [c.name for c in frame.board.table.numeric if c.name != roles.target]
+        names = [
+            c.name for c in frame.board.table.columns if c.name not in (roles.target, roles.weights)
+        ]
         self.list.blockSignals(True)
         if self.memo.changed("names", names):
             self.list.clear()
@@ -99,16 +126,19 @@ class HeldSliders(Control):
     """A slider for the one off-axis feature that is picked; there may be hundreds."""
 
     def __init__(self, session: Session) -> None:
-        super().__init__(session, Spec("", applies=lambda board: bool(board.roles.off_axis)))
+        super().__init__(session, Spec("", applies=lambda board: bool(_held(board))))
         self._picked = ""
-        hint = "A feature that is not on an axis is held at one value, at first its mean."
+        hint = "A feature that is on no axis is held at one value, at first its mean or reference."
         pick = Bind(self._name, self._pick)
         value = Bind(lambda b: held_values(b)[self._name(b)], self._hold)
         self.members = (
-            DropDownList(
-                session, Spec("", "Hold", hint), pick, lambda b: _options(b.roles.off_axis)
+            DropDownList(session, Spec("", "Hold", hint), pick, lambda b: _options(_held(b))),
+            Slider(
+                session, Spec("", "at", hint, lambda b: not self._levels(b)), value, self._scale
             ),
-            Slider(session, Spec("", "at", hint), value, self._scale),
+            DropDownList(
+                session, Spec("", "at", hint, lambda b: bool(self._levels(b))), value, self._levels
+            ),
         )
         for member in self.members:
             self.rows.addWidget(member)
@@ -119,7 +149,12 @@ class HeldSliders(Control):
         return True
 
     def _name(self, board: Board) -> str:
-        return self._picked if self._picked in board.roles.off_axis else board.roles.off_axis[0]
+        return self._picked if self._picked in _held(board) else _held(board)[0]
+
+    def _levels(self, board: Board) -> list[Item]:
+        column = board.table[self._name(board)]
+        levels = sorted(board.coding.levels.get(column.name, ()))
+        return [Item(level, column.level_name(level)) for level in levels]
 
     def _pick(self, board: Board, name: str) -> Board:
         self._picked = name

@@ -4,21 +4,25 @@ from collections.abc import Iterator
 
 from engine.models.model import MODELS
 from engine.models.penalties import PENALTIES, penalties_of
-from engine.models.terms import highest_degree
 from gui.board import presets
 from gui.board.board import Board
+from gui.board.formula import specification_of
 from gui.board.frame import Frame
+from gui.board.groups import groups, has_own_lines, with_canvas_groups, with_own_lines
 from gui.board.keys import Offer
 from gui.panels.columns import column_controls
+from gui.panels.terms import TermsTab
 from gui.session.session import Session
-from gui.widgets.controls import Bind, CheckBox, Control, Fold, Item, Pick, Spec, setting
+from gui.widgets.controls import Bind, Button, CheckBox, Control, Fold, Item, Pick, Spec, setting
 from gui.widgets.slider import Scale, Slider, option_control, whole_numbers
+
+GROUPS = "groups"
 
 
 def model_pick(session: Session) -> Pick:
     def switch(board: Board, model: str) -> Board:
         # The regression plane is entered on purpose: from two classes, Linear means the line.
-        keeps_plane = MODELS[model].classifies or len(board.roles.features) > 2
+        keeps_plane = MODELS[model].classifies or len(board.numeric_features) > 2
         return presets.with_task(board, model, board.is_plane and keeps_plane)
 
     bind = Bind(
@@ -33,7 +37,7 @@ def model_controls(session: Session) -> Iterator[Control]:
     yield Pick(
         session,
         Spec("features", "Features"),
-        Bind(lambda b: len(b.roles.features) > 1, _with_plane),
+        Bind(lambda b: _feature_count(b) > 1, _with_plane),
         _feature_counts,
         in_a_row=True,
     )
@@ -58,18 +62,25 @@ def model_controls(session: Session) -> Iterator[Control]:
             b.settings.degree > 1 or bool(penalties_of(b.settings)) or not b.settings.intercept
         ),
     )
+    yield from _group_controls(session)
     yield Fold(
         session,
         Spec("columns", "Columns", applies=lambda board: not board.drawn),
         lambda: column_controls(session),
-        in_use=lambda board: bool(board.roles.off_axis),
+        in_use=lambda board: len(board.roles.off_axis) > has_own_lines(board),
     )
 
 
+def _feature_count(board: Board) -> int:
+    """The canvas's groups have their own tick."""
+    features = board.roles.features
+    return len(features) - (board.drawn and board.roles.group in features)
+
+
 def _with_plane(board: Board, plane: bool) -> Board:
-    if plane == (len(board.roles.features) > 1):
+    if plane == (_feature_count(board) > 1):
         return board
-    if not plane and board.roles.off_axis:
+    if not plane and board.roles.off_axis and not board.drawn:
         return presets.with_columns(board, (board.roles.across,), board.roles.target)
     return presets.with_task(board, board.settings.model, plane)
 
@@ -79,7 +90,7 @@ def _feature_counts(board: Board) -> tuple[Item, Item]:
         one, two = "Points at 0 and 1, under a sigmoid.", "Two classes in a plane, and a boundary."
     else:
         one, two = "A line through the points.", "A plane above two features."
-    count = len(board.roles.features)
+    count = _feature_count(board)
     has_two = board.roles.up is not None or count > 1
     two = two if has_two else "This table has no second numeric column."
     return Item(False, "1 feature", one), Item(True, f"{max(2, count)} features", two, has_two)
@@ -94,15 +105,42 @@ def _could_fit_classes(board: Board) -> bool:
 
 
 def _degrees(frame: Frame) -> Scale:
-    return whole_numbers(1, highest_degree(len(frame.board.roles.features)))
+    return whole_numbers(1, frame.board.highest_degree)
 
 
 def _terms(session: Session) -> Iterator[Control]:
     hint = "The highest power of the features: above 1, fits and boundaries can curve."
+    spec = Spec(Offer.DEGREE, "Degree", hint, lambda board: bool(board.numeric_features))
     yield Slider(
-        session, Spec(Offer.DEGREE, "Degree", hint), setting("degree"), _degrees, one_line=True
+        session, spec, Bind(lambda b: b.degree, Board.with_degree), _degrees, one_line=True
     )
     for penalty in PENALTIES.values():
         yield option_control(session, penalty.strength, one_line=True)
     hint = "The constant term. Without it, the score is 0 where every feature is 0."
     yield CheckBox(session, Spec("intercept", "Intercept", hint), setting("intercept"))
+    hint = "Click points into two to four groups, each with a line of its own."
+    spec = Spec(GROUPS, "Points in groups", hint, lambda b: b.drawn and not b.is_plane)
+    yield CheckBox(session, spec, Bind(lambda b: b.roles.group is not None, with_canvas_groups))
+    hint = "Open the Terms tab: categories, logs, interactions, counts and the formula."
+    spec = Spec(TermsTab.key, "More terms…", hint)
+    yield Button(session, spec, lambda board: board.with_display(tab=TermsTab.key))
+
+
+def _group_controls(session: Session) -> Iterator[Control]:
+    def interacts(board: Board) -> bool:
+        return board.roles.interacts(board.roles.across, board.roles.group or "")
+
+    def interact(board: Board, on: bool) -> Board:
+        pair = board.roles.across, board.roles.group or ""
+        return presets.with_specification(
+            board, specification_of(board).with_interaction(*pair, on)
+        )
+
+    hint = (
+        "Put the groups into the fit. Each then has its own intercept, so the lines are parallel."
+    )
+    spec = Spec(GROUPS, "A line for each group", hint, lambda board: bool(groups(board)))
+    yield CheckBox(session, spec, Bind(has_own_lines, with_own_lines))
+    hint = "The interaction of the groups with the horizontal axis: the lines need not be parallel."
+    spec = Spec(GROUPS, "A slope for each group", hint, has_own_lines)
+    yield CheckBox(session, spec, Bind(interacts, interact))

@@ -1,7 +1,7 @@
 """A tab with a line of notes, a button that copies it, and a page that scrolls."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from gui.board.frame import Frame
 from gui.panels.tab import Tab
@@ -20,7 +20,6 @@ class PageTab(Tab):
         super().__init__(session, theme)
         self.page, self.notes, self.copy = page, label(wrap=True), button(*copy)
         self.notes.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.copy.clicked.connect(lambda: QApplication.clipboard().setText(self.copied()))
         self.scroller = QScrollArea()
         self.scroller.setWidget(page)
         self.scroller.setObjectName("paper")
@@ -35,9 +34,6 @@ class PageTab(Tab):
         rows = box(self, vertical=True)
         rows.addLayout(top)
         rows.addWidget(self.scroller, 1)
-
-    def copied(self) -> str:
-        raise NotImplementedError
 
     def show_page(self, notes: str, fresh: bool) -> None:
         self.notes.setText(left_to_right(notes if fresh else f"{notes} Updating…"))

@@ -13,6 +13,7 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Offer
 from gui.session.session import Session
+from gui.text.narration import drop_reason
 from gui.widgets.controls import Bind, Button, Control, DropDownList, Item, Note, Spec
 from gui.widgets.slider import Scale, Slider
 
@@ -79,8 +80,6 @@ def _provenance(frame: Frame) -> str:
     if board.drawn or not (board.title or board.credit):
         return ""
     rows = count(len(board.table), "row")
-    if solution is not None:
-        used = len(solution.sample.y) + (len(solution.test.y) if solution.test else 0)
-        if dropped := len(solution.board.table) - used:
-            rows += f", {dropped:,} left out for an empty cell"
+    if solution is not None and solution.dropped:
+        rows += f", {solution.dropped:,} left out for {drop_reason(board.roles)}"
     return f"{rows}. {board.credit or board.title}"

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.models.model import MODELS
 from gui.board import presets
 from gui.board.board import Board
+from gui.panels.pickers import ClassPicker
 from gui.panels.solver import RateSlider, solver_items
-from gui.panels.toolbar import ClassPicker
 from gui.session.memo import Memo
 from gui.session.session import Session
 from gui.widgets.basics import box, tool_button

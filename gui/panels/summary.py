@@ -1,15 +1,23 @@
 """The tab with the statistics of the present step."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QFontMetrics
-from PySide6.QtWidgets import QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtWidgets import (
+    QApplication,
+    QHeaderView,
+    QMenu,
+    QTableWidget,
+    QTableWidgetItem,
+    QWidget,
+)
 
-from engine import Fit, Predictor, summarise
-from engine.data.table import Dataset
+from engine import Fit, Predictor
+from engine.data.formula.sampling import conditions_text
 from engine.numerals import count, number
 from engine.statistics.loss_value import as_fit
 from gui.board.frame import Frame
@@ -20,14 +28,32 @@ from gui.session.deferred import Deferred
 from gui.session.session import Session
 from gui.text import narration
 from gui.text.bidi import left_to_right
+from gui.text.calls import r_call, statsmodels_call
+from gui.text.codings import feature_codings
 from gui.text.narration import capitalised
 from gui.text.report import Report
-from gui.text.summary_tables import Statistic, coefficient_columns, confusion_columns, measures
+from gui.text.summary_tables import (
+    Statistic,
+    category_columns,
+    coefficient_columns,
+    confusion_columns,
+    measures,
+)
+from gui.text.table_markup import as_html, as_latex, as_tab_separated
 from gui.widgets.basics import box, describe, tooltip
 from gui.widgets.theme import Theme
 
 WIDEST_NAME = 220
 MOST_CODINGS = 3  # in the notes; the copied text has them all
+MAIN_MEASURES = 3  # the rest take a second line
+# Each gives plain text, and perhaps HTML for a program that can take it.
+COPIES: dict[str, Callable[[Report], tuple[str, str]]] = {
+    "As text, with more digits": lambda r: (r.as_text(), ""),
+    "As tables for a word processor": lambda r: (as_tab_separated(r.tables()), as_html(r.tables())),
+    "As LaTeX": lambda r: (as_latex(r.tables()), ""),
+    "The call in R": lambda r: (r_call(r.board), ""),
+    "The call in statsmodels": lambda r: (statsmodels_call(r.board), ""),
+}
 
 
 class StatisticsTable(QTableWidget):
@@ -101,10 +127,16 @@ class SummaryTab(PageTab):
 
     def __init__(self, session: Session, theme: Theme) -> None:
         page = QWidget()
-        copy = "Copy as text", "Copy the summary as the command line prints it, with more digits."
+        copy = "Copy", "Copy the summary for a document, or the call that fits it elsewhere."
         super().__init__(session, theme, page, copy)
+        menu = QMenu(self.copy)
+        for title, content in COPIES.items():
+            menu.addAction(title, partial(self._copy, content))
+        self.copy.setMenu(menu)
         self.coefficients = StatisticsTable("Coefficients", theme)
         self.measures = StatisticsTable("How good the fit is", theme, named_rows=False)
+        self.more = StatisticsTable("More measures of the fit", theme, named_rows=False)
+        self.categories = StatisticsTable("Tests of whole categories", theme)
         self.confusion = StatisticsTable("Confusion matrix", theme)
         below = box(None, vertical=False, spacing=theme.px(12))
         for grid in (self.measures, self.confusion):
@@ -114,6 +146,8 @@ class SummaryTab(PageTab):
         rows.setContentsMargins(theme.px(12), theme.px(2), theme.px(4), theme.px(4))
         rows.addWidget(self.coefficients)
         rows.addLayout(below)
+        rows.addWidget(self.more)
+        rows.addWidget(self.categories)
         rows.setSizeConstraint(rows.SizeConstraint.SetFixedSize)
         self.work: Deferred[Report] = Deferred(session, self)
         self.work.arrived.connect(self.refresh)
@@ -130,7 +164,7 @@ class SummaryTab(PageTab):
             self.show_nothing(frame)
             return
         summary = report.summary
-        codings = islice(report.feature_codings(), MOST_CODINGS)
+        codings = islice(feature_codings(report.board), MOST_CODINGS)
         notes = _setting(frame), summary.withheld, report.centred_form, *codings
         self.show_page(
             " ".join(filter(None, notes)),
@@ -141,22 +175,28 @@ class SummaryTab(PageTab):
             self.coefficients.set(
                 coefficient_columns(summary, report.parameters, number, number) if estimated else ()
             )
-            self.measures.set(measures(summary, number))
+            found = measures(summary, number)
+            self.measures.set(found[:MAIN_MEASURES])
+            self.more.set(found[MAIN_MEASURES:])
+            self.categories.set(category_columns(report.tests, number))
             counts = summary.confusion
             self.confusion.set(confusion_columns(counts, board.class_names) if counts else ())
 
-    def copied(self) -> str:
-        report = self.work.result
-        return replace(report, notes=[_setting(self.session.frame)]).as_text() if report else ""
+    def _copy(self, content: Callable[[Report], tuple[str, str]]) -> None:
+        if report := self.work.result:
+            text, html = content(replace(report, notes=[_setting(self.session.frame)]))
+            data = QMimeData()
+            data.setText(text)
+            if html:
+                data.setHtml(html)
+            QApplication.clipboard().setMimeData(data)
 
 
 def _report(
     solution: Solution, fit: Fit, guess: Predictor | None, step: int, threshold: float
 ) -> Report:
-    board, sample = solution.board, solution.sample
     fit = as_fit(guess, fit) if guess else fit
-    dataset = Dataset(board.table, board.roles.features, board.roles.target)
-    return Report(dataset, fit, summarise(fit, sample.X, sample.y, step, threshold), (), step)
+    return Report.at(solution.board, solution.sample, fit, step, threshold)
 
 
 def _setting(frame: Frame) -> str:
@@ -168,13 +208,16 @@ def _setting(frame: Frame) -> str:
     what = (
         f"At {narration.own_step(frame)}" if board.has_steps else capitalised(board.solver.phrase)
     )
-    used, tested = len(solution.sample.y), len(solution.test.y) if solution.test else 0
-    dropped = len(solution.board.table) - used - tested
-    parts = [f"{'Your own fit' if own else what}, on {count(used, 'row')}"]
+    table, roles = solution.board.table, solution.board.roles
+    used, tested = solution.sample.n, solution.test.n if solution.test else 0
+    noun = "trial" if roles.trials else "point" if roles.counts else "row"
+    parts = [f"{'Your own fit' if own else what}, on {count(used, noun)}"]
+    if roles.where:
+        parts[0] += f" with {conditions_text(table, roles)}"
     if tested:
         parts.append(f"{tested:,} held out")
-    if dropped:
-        parts.append(f"{dropped:,} dropped for an empty cell")
+    if solution.dropped:
+        parts.append(f"{solution.dropped:,} dropped for {narration.drop_reason(roles)}")
     if board.classifies:
         parts.append(
             f"{board.class_titles[1]} is predicted from probability {number(board.threshold)} up"

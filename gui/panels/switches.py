@@ -6,12 +6,13 @@ from functools import partial
 from gui.board.board import Board, Display
 from gui.session.session import Session
 from gui.views.catalogue import VIEWS
+from gui.views.data import OriginalAxes
 from gui.views.overlays import OVERLAYS
 from gui.views.pointwise import OtherLosses
 from gui.widgets.controls import CheckBox, Control, Fold, Form, Spec, shown
 from gui.widgets.feature import Feature, Group
 
-FEATURES: tuple[type[Feature], ...] = (*VIEWS, *OVERLAYS, OtherLosses)
+FEATURES: tuple[type[Feature], ...] = (*VIEWS, *OVERLAYS, OriginalAxes, OtherLosses)
 SWITCHED = tuple(feature for feature in FEATURES if feature.group is not None)
 
 

@@ -128,7 +128,7 @@ class PointsTable(QTableView):
     def _used_cell_beside(self, at: QModelIndex, forwards: bool) -> tuple[int, int]:
         """The next cell in a column that the model uses, which may be in another row."""
         roles, names = self.cells.board.roles, self.cells.board.table.names
-        used = sorted(map(names.index, (*roles.features, roles.target)))
+        used = sorted(map(names.index, roles.columns))
         cells = [(row, column) for row in range(at.row() - 1, at.row() + 2) for column in used]
         here = at.row(), at.column()
         return min(c for c in cells if c > here) if forwards else max(c for c in cells if c < here)

@@ -91,6 +91,7 @@ class TableModel(QAbstractTableModel):
             return f"{section + 1:,}" if section < len(table) else "new"
         name = table.columns[section].name
         use = " (target)" if name == roles.target else " (feature)" * (name in roles.features)
+        use = use or " (counts)" * (name == roles.counts) + " (trials)" * (name == roles.trials)
         return name + use if role == Role.DisplayRole else tooltip(name + use)
 
     def data(self, index: Index, role: int = 0) -> Any:

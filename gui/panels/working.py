@@ -1,10 +1,11 @@
 """The tab that works through the present step, with the user's own numbers."""
 
 from PySide6.QtCore import QEvent, QObject, QSize
+from PySide6.QtWidgets import QApplication
 
 from engine import Fit, Predictor
 from engine.models.penalties import penalties_of
-from engine.numerals import number
+from engine.numerals import number, shortened
 from engine.solvers.working_digits import shown
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -35,6 +36,7 @@ class WorkingTab(PageTab):
         self.sheet = EquationPage(theme)
         copy = "Copy as LaTeX", "Copy these equations, for notes or slides."
         super().__init__(session, theme, self.sheet, copy)
+        self.copy.clicked.connect(lambda: QApplication.clipboard().setText(self.copied()))
         self.work: Deferred[list[Equation]] = Deferred(session, self)
         self.work.arrived.connect(self.refresh)
         self.sheet.laid_out.connect(self._show_current)
@@ -101,7 +103,8 @@ def _notes(frame: Frame, fit: Fit) -> str:
     notes = [
         f"{symbol} holds {weights}" + ", then the intercept" * settings.intercept,
         _meaning_of_y(frame.board),
-        f"n = {fit.rows:,}",
+        f"n = {fit.rows:,}"
+        + ", with each row repeated by its count" * bool(frame.board.roles.counts),
     ]
     if frame.board.classifies and (notation is Notation.THETA or frame.board.solver.uses_hessian):
         notes.append(f"p = σ(X{symbol})")
@@ -118,9 +121,11 @@ def _notes(frame: Frame, fit: Fit) -> str:
 
 
 def _meaning_of_y(board: Board) -> str:
-    column = board.table[board.roles.target]
+    column = board.roles.response.of(board.table)
     name = _quoted(column.name)
     low, high = (board.display.notation if board.classifies else Notation.THETA).labels
+    if board.roles.trials:
+        return f"each trial is a point, with y = {high} for a success and {low} for a failure"
     if column.meaning != column.name:
         return f"y is {high} where {name} is {_quoted(column.labels[1])}, and {low} elsewhere"
     return f"the vector y is the column {name}" + f", as {low} or {high}" * board.classifies
@@ -128,4 +133,4 @@ def _meaning_of_y(board: Board) -> str:
 
 def _quoted(name: str) -> str:
     """Quotation marks tell a column called y from the symbol y."""
-    return f"“{name if len(name) <= LONGEST_NAME else name[: LONGEST_NAME - 1] + '…'}”"
+    return f"“{shortened(name, LONGEST_NAME)}”"

@@ -10,7 +10,7 @@ QUICK_TERMS = 70
 
 def is_quick(frame: Frame) -> bool:
     """Whether a pass or two over the fitted rows, or over a matrix of parameters, fits a frame."""
-    rows, size = len(frame.solution.sample.y) if frame.solution else 0, frame.board.parameter_count
+    rows, size = frame.solution.sample.n if frame.solution else 0, frame.board.parameter_count
     return rows * size <= QUICK_CELLS and size <= QUICK_TERMS
 
 

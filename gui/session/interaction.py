@@ -21,4 +21,5 @@ class Interaction:
     by_keys: bool = False  # the keyboard moved the pointer, so the plot must draw it
     tool: Tool = Tool.POINT
     new_class: int = 0
+    new_group: int = 0
     new_height: float = 0.0  # the target of a point clicked into a regression plane

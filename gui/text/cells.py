@@ -11,18 +11,17 @@ from numpy.typing import ArrayLike
 
 from engine.data.dates import date_text
 from engine.data.reading.cells import Cell
-from engine.data.reading.dates import read_dates
 from engine.data.reading.labels import find_label
 from engine.data.reading.limits import check_shape
-from engine.data.reading.progress import in_blocks, unwatched
+from engine.data.reading.progress import in_blocks
 from engine.data.reading.words import is_missing, key, quoted, spell
 from engine.data.table import Column, Kind
+from engine.data.typed import typed_date, typed_number
 from engine.errors import InputError
 from engine.numerals import count
 from engine.types import Monitor
 from gui.board import presets
 from gui.board.board import Board
-from gui.board.typed_numbers import typed_number
 from gui.text.csv_tables import inert
 
 
@@ -45,7 +44,7 @@ def typed_cell(board: Board, column: Column, text: str) -> Cell:
         return _typed_class(board.names_in(column), text)
     if is_missing(text):
         return math.nan
-    return _typed_date(text) if column.kind is Kind.DATE else typed_number(text)
+    return typed_date(text) if column.kind is Kind.DATE else typed_number(text)
 
 
 def _typed_class(names: tuple[str, str], text: str) -> float:
@@ -58,18 +57,6 @@ def _typed_class(names: tuple[str, str], text: str) -> float:
     if is_missing(text):
         return math.nan
     raise InputError(f"{quoted(text)} is not a class.", f"Type {names[0]} or {names[1]}.")
-
-
-def _typed_date(text: str) -> float:
-    readings = {float(days[0]) for days in read_dates([text.strip()], None, unwatched).values()}
-    if any(map(math.isnan, readings)):
-        raise InputError(f"{quoted(text)} is not a date.", "Type one such as 2025-04-13.")
-    if len(readings) > 1:
-        raise InputError(
-            f"{quoted(text)} could have the day or the month first.",
-            f"Type {' or '.join(map(date_text, sorted(readings)))}.",
-        )
-    return readings.pop()
 
 
 def _for_a_sheet(board: Board, column: Column, value: float) -> str:
@@ -136,13 +123,18 @@ def written(board: Board, row: int, cells: dict[str, tuple[Cell, ...]]) -> Board
     for name, typed in cells.items():
         column = table[name]
         texts = [cell for cell in typed if isinstance(cell, str)]
-        table = table.with_column(replace(column, labels=(*column.labels, *texts)))
-        codes = iter(range(len(column.labels), len(table[name].labels)))
-        values[name] = [next(codes) if isinstance(cell, str) else cell for cell in typed]
+        labels = list(column.labels)
+        # A word that is there already, in any letter case, is the same level.
+        codes = {key(label): at for at, label in enumerate(labels)} if texts else {}
+        for text in texts:
+            if codes.setdefault(key(text), len(labels)) == len(labels):
+                labels.append(text)
+        table = table.with_column(replace(column, labels=tuple(labels)))
+        values[name] = [codes[key(cell)] if isinstance(cell, str) else cell for cell in typed]
     board = replace(board, table=table.with_cells(np.arange(row, end), values))
     axes = zip((board.roles.across, board.roles.vertical), board.view, strict=True)
     for name, (low, high) in axes:
-        new = np.array(values.get(name, ()))
+        new = board.scale(name).apply(np.array(values.get(name, ())))
         if ((new < low) | (new > high)).any():
             return presets.fitted_to_data(board)
     return board

@@ -9,10 +9,12 @@ import numpy as np
 
 from engine import Fit, Predictor
 from engine.data.dates import date_text
-from engine.data.table import Column, Kind, Table
+from engine.data.formula.sampling import meeting_conditions
+from engine.data.table import Column, Kind, Sample
 from engine.models.predictor import positive
 from engine.statistics.loss_value import objective_name
-from engine.types import Floats, Indices, Monitor
+from engine.types import Floats, Monitor
+from gui.board.board import Board
 
 _PIECE_CELLS = 4000  # a few milliseconds' worth, so that other threads get their turn
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a Windows code page
@@ -20,25 +22,24 @@ _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
 
 
-def point_columns(
-    table: Table,
-    features: Sequence[str],
-    target: str,
-    predictor: Predictor | None,
-    threshold: float = 0.5,
-    held_out: Indices | None = None,
-) -> list[Column]:
+def point_columns(board: Board, predictor: Predictor | None, test: Sample | None) -> list[Column]:
     """The table, and beside it how `predictor` does on each row that has the values it needs."""
+    table, roles = board.table, board.roles
     columns = list(table.columns)
-    if held_out is not None:
-        flags = np.zeros(len(table))
-        flags[held_out] = 1
-        columns.append(Column("held out", flags, Kind.CLASS, ("no", "yes")))
+    if roles.where:
+        meets = meeting_conditions(table, roles).astype(float)
+        columns.append(Column("meets the conditions", meets, Kind.CLASS, ("no", "yes")))
+    if test is not None:
+        held = np.bincount(test.rows, test.counts, minlength=len(table)).astype(float)
+        kind = Kind.CLASS if test.counts is None else Kind.NUMBER
+        columns.append(Column("held out", held, kind, ("no", "yes")))
     if predictor is None:
         return columns
-    X, y = np.stack([table[name].values for name in features]).T, table[target]
-    placed = ~np.isnan(X).any(axis=1)
-    known = ~np.isnan(y.values[placed])
+    X = board.coding.encode({name: table[name].values for name in roles.features})
+    placed, y = ~np.isnan(X).any(axis=1), roles.response.of(table)
+    for name, levels in board.coding.levels.items():  # the fit says nothing of other levels
+        placed &= np.isin(table[name].values, levels)
+    known = ~np.isnan(y.values[placed]) & (roles.trials is None)
     points = predictor.assess(X[placed], np.where(known, y.values[placed], 0.0))
 
     def column(name: str, values: Floats, kind: Kind = Kind.NUMBER) -> Column:
@@ -49,12 +50,20 @@ def point_columns(
     if points.margin is None:
         kind = Kind.DATE if y.kind is Kind.DATE else Kind.NUMBER
         columns.append(column(f"predicted {y.meaning}", points.prediction, kind))
+        if roles.target_transform:
+            undone = roles.response.invert(points.prediction)
+            columns.append(column(f"predicted {roles.target}", undone))
         against_target = {"residual": points.residual, "squared error": points.loss}
-    else:
-        classes = positive(points.score, threshold).astype(float)
+    elif roles.trials:
+        expected = points.prediction * table[roles.trials].values[placed]
         columns.append(column("score", points.score))
-        columns.append(column(f"P({target} = {y.labels[1]})", points.prediction))
-        columns.append(column(f"predicted {target}", classes, Kind.CLASS))
+        columns.append(column(f"P({roles.target})", points.prediction))
+        return [*columns, column(f"predicted {roles.target}", expected)]
+    else:
+        classes = positive(points.score, board.threshold).astype(float)
+        columns.append(column("score", points.score))
+        columns.append(column(f"P({roles.target} = {y.labels[1]})", points.prediction))
+        columns.append(column(f"predicted {roles.target}", classes, Kind.CLASS))
         against_target = {"margin": points.margin, "log loss": points.loss}
     return columns + [column(k, np.where(known, v, np.nan)) for k, v in against_target.items()]
 

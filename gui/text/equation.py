@@ -4,11 +4,9 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
 
 import numpy as np
 
-from engine.data.table import Table
 from engine.models.predictor import Predictor
 from engine.models.terms import term_names
 from engine.numerals import digits_for, number, significant
@@ -19,7 +17,7 @@ from gui.board.board import Board
 CALCULATOR_DIGITS = 10
 _LOG_ODDS_SPREAD = 4.0  # the sigmoid's steepest slope is ¼, so this moves p by at most 1
 _ROUNDING = 1e-14
-_UNITS = re.compile(r" \([^()]*\)")
+_UNITS = re.compile(r" \([^()]*\)(?![^\[]*\])")  # but not in the name of a level
 
 
 @dataclass(frozen=True)
@@ -29,13 +27,9 @@ class Extents:
     features: tuple[Span, ...]
     target_spread: float
 
-    @classmethod
-    def of(cls, table: Table, features: Sequence[str], target: str) -> Self:
-        return cls(tuple(table[name].extent for name in features), table[target].spread)
-
 
 def extents_of(board: Board) -> Extents:
-    return Extents.of(board.table, board.roles.features, board.roles.target)
+    return Extents(board.coding.extents(board.table), board.roles.response.of(board.table).spread)
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +69,7 @@ def usable_polynomial(predictor: Predictor, extents: Extents) -> Polynomial:
 
 
 def equations(
-    predictor: Predictor, names: Sequence[str], extents: Extents, outcome: str
+    predictor: Predictor, names: Sequence[str], extents: Extents, outcome: str, brief: str = "ŷ"
 ) -> list[str]:
     """In full, and more briefly for where that does not fit. `outcome` is what is predicted."""
     polynomial = usable_polynomial(predictor, extents)
@@ -85,7 +79,7 @@ def equations(
     bare = polynomial.text(unitless) if differ else score
     if predictor.model.classifies:
         return [f"P({outcome}) = σ({score})", f"p = σ({bare})"]
-    return [f"{'ŷ' if outcome == 'y' else f'predicted {outcome}'} = {score}", f"ŷ = {bare}"]
+    return [f"{'ŷ' if outcome == 'y' else f'predicted {outcome}'} = {score}", f"{brief} = {bare}"]
 
 
 @np.errstate(all="ignore")

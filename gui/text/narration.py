@@ -4,6 +4,8 @@ import numpy as np
 
 from engine import Fit, Status
 from engine.data.dates import date_text
+from engine.data.formula import Specification
+from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
 from engine.data.reading.extras import rows_named
 from engine.data.table import Kind
 from engine.numerals import count, entered, number
@@ -12,6 +14,7 @@ from engine.statistics.loss_value import LossValue, objective_name, point_losses
 from gui.board.board import Board
 from gui.board.edits import held_values
 from gui.board.frame import Frame
+from gui.board.groups import has_own_lines
 from gui.board.guess import guess_loss
 from gui.board.keys import Offer
 from gui.board.notation import Notation
@@ -57,6 +60,10 @@ def prompt(frame: Frame) -> str:
             return (
                 f"These points have no {board.roles.target} yet. Click them with the Height tool."
             )
+        if board.roles.where and not meeting_conditions(board.table, board.roles).any():
+            return "No row meets every condition. Change them in the Terms tab."
+        if solution.dropped and (notes := dropped_for_terms(board.table, board.roles)):
+            return notes[0]
         return "No row has a value in every column of the fit. Click to add a point."
     if not board.classifies:
         return "Add another point: a fit needs at least two."
@@ -152,34 +159,56 @@ def equation_texts(frame: Frame) -> list[str]:
     board, predictor = frame.board, frame.step_predictor
     if predictor is None:
         return []
-    outcome = positive_text(board) if board.classifies else board.table[board.roles.target].meaning
-    return equations(predictor, board.feature_meanings, extents_of(board), outcome)
+    outcome = positive_text(board) if board.classifies else target_text(board)
+    brief = board.roles.response.written_with("ŷ")
+    return equations(predictor, board.coding.symbols, extents_of(board), outcome, brief)
+
+
+def axis_title(board: Board, name: str) -> str:
+    if name == board.roles.target and board.classifies:
+        return f"P({positive_text(board)})"
+    return name if name in board.coding.levels else board.scale(name).of(board.table).meaning
+
+
+def target_text(board: Board) -> str:
+    """What a linear fit predicts."""
+    return board.roles.response.of(board.table).meaning
 
 
 def positive_text(board: Board) -> str:
     """The event whose probability a logistic fit gives."""
     target, name = board.roles.target, board.class_names[1]
-    self_explaining = len(name) > 4 and not name[0].isdigit()
+    self_explaining = board.roles.trials or (len(name) > 4 and not name[0].isdigit())
     return name if self_explaining else f"{target} = {name}"
 
 
 def cell_text(board: Board, name: str, value: float) -> str:
     """A value in a column's units."""
     column = board.table[name]
+    if column.kind is Kind.TEXT or (column.kind is Kind.CLASS and name in board.coding.levels):
+        return column.level_name(value)
     return date_text(value) if column.kind is Kind.DATE else entered(value, column.spread)
+
+
+def prediction_text(board: Board, score: float) -> str:
+    """A linear fit's prediction. A transformed one is given in the target's own units too."""
+    response = board.roles.response
+    own = cell_text(board, response.column, float(response.invert(score)))
+    if not response.changes_values:
+        return own
+    return f"{own}, where {response.name} is {number(score, response.of(board.table).spread)}"
 
 
 def held_text(board: Board) -> str:
     held = held_values(board)
-    parts = [
-        f"{board.table[name].meaning} = {cell_text(board, name, value)}"
-        for name, value in held.items()
-    ]
-    if not parts:
-        return ""
-    chosen = held.keys() & board.display.held.keys()
+    if has_own_lines(board):
+        del held[board.roles.group or ""]
+    parts = [f"{name} = {cell_text(board, name, value)}" for name, value in held.items()]
     more = f" and {len(parts) - 3} more" if len(parts) > 3 else ""
-    return f"Fit drawn at {', '.join(parts[:3])}{more}" + ("" if chosen else " (means)")
+    numbers = held.keys() - board.coding.levels.keys()
+    are_means = numbers and not numbers & board.display.held.keys()
+    means = "" if not are_means else " (means)" if numbers == held.keys() else " (numbers: means)"
+    return f"Fit drawn at {', '.join(parts[:3])}{more}{means}" if parts else ""
 
 
 def _named_cell(board: Board, name: str, row: int) -> str:
@@ -195,16 +224,20 @@ def point_lines(frame: Frame, row: int) -> list[str]:
     """A point's place, prediction, residual or margin, and loss."""
     board, mark = frame.board, marks_of(frame.board, np.array([row]))
     roles = board.roles
-    shown = dict.fromkeys((roles.across, roles.vertical, roles.target))
-    lines = [", ".join(_named_cell(board, name, row) for name in shown)]
-    point = frame.assess(frame.step_predictor, mark[mark.complete])
+    shown = (roles.across, roles.vertical, roles.target, roles.group, roles.weights)
+    lines = [", ".join(_named_cell(board, name, row) for name in dict.fromkeys(shown) if name)]
+    mark = mark[mark.complete]
+    point = frame.assess(frame.step_predictor, mark.outcomes if roles.trials else mark)
     if point is None:
         return lines
+    if roles.trials:
+        chance = f"P({board.class_names[1]}) {probability_text(float(point.score[0]))}"
+        return [*lines, chance, f"observed share {number(mark.target[0])}"]
     if point.margin is not None:
         lines.append(f"P({board.class_names[1]}) {probability_text(float(point.score[0]))}")
         lines.append(f"margin {number(point.margin[0])}")
     else:
-        lines.append(f"prediction {cell_text(board, roles.target, point.prediction[0])}")
+        lines.append(f"prediction {prediction_text(board, point.prediction[0])}")
         lines.append(f"residual {number(point.residual[0])}")
     loss = point_losses(point, board.settings)[0]
     return [*lines, f"loss {number(loss)}" + (" (held out)" if mark.held_out[0] else "")]
@@ -224,14 +257,20 @@ def data_description(frame: Frame) -> str:
 
 def dropped_text(board: Board) -> str:
     """The rows that the fit leaves out, as the Table numbers them."""
-    used = (board.table[name].values for name in (*board.roles.features, board.roles.target))
-    rows = np.flatnonzero(np.any([np.isnan(values) for values in used], axis=0))
-    if not len(rows):
-        return ""
-    return (
-        f"Dropped {len(rows):,} of {len(board.table):,} rows for an empty cell: "
-        f"{rows_named(rows + 1)} of the Table."
+    table, roles = board.table, board.roles
+    empty = np.any(
+        [np.isnan(table[name].values) for name in (*roles.features, roles.target)], axis=0
     )
+    notes = dropped_for_terms(table, roles)
+    if len(rows := np.flatnonzero(empty & meeting_conditions(table, roles))):
+        dropped = f"Dropped {len(rows):,} of {len(table):,} rows for an empty cell"
+        notes.insert(0, f"{dropped}: {rows_named(rows + 1)}.")
+    return " ".join(note.removesuffix(".") + " of the Table." for note in notes)
+
+
+def drop_reason(specification: Specification) -> str:
+    variables = (specification.response, *specification.variables)
+    return "a term with no value" if any(v.changes_values for v in variables) else "an empty cell"
 
 
 def capitalised(text: str) -> str:
@@ -243,9 +282,9 @@ def mean_text(loss: LossValue) -> str:
     return f"{loss.name} {number(loss.mean)}{penalty}"
 
 
-def total_text(loss: LossValue, notation: Notation) -> str:
-    """The lectures' own total."""
-    if loss.is_likelihood and notation is Notation.THETA:
+def total_text(loss: LossValue, board: Board) -> str:
+    """The lectures' own total. With trials, the log-likelihood has a further constant."""
+    if loss.is_likelihood and board.display.notation is Notation.THETA and not board.roles.trials:
         return f"log-likelihood {number(-loss.mean * loss.rows)}"
     return f"sum {number(loss.mean * loss.rows)}"
 

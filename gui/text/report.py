@@ -2,49 +2,74 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from engine.data.table import Column, Dataset, Kind
-from engine.fitting import solve
+from engine.data.formula.sampling import dropped_rows, meeting_conditions
+from engine.data.table import Kind, Sample
 from engine.models.penalties import penalties_of
-from engine.numerals import count, digits_for
+from engine.numerals import count, digits_for, number
 from engine.result import Fit
-from engine.settings import Settings
 from engine.solvers.solver import SOLVERS
+from engine.statistics.inference import JointTest
 from engine.statistics.summary import Summary, summarise
-from gui.board.formats.opening import board_for
-from gui.board.request import Request
-from gui.text.equation import Extents, Polynomial, raw_polynomial, usable_polynomial
-from gui.text.summary_tables import Statistic, coefficient_columns, confusion_columns, measures
+from engine.statistics.table_summary import as_binomial, category_tests
+from gui.board.board import Board
+from gui.board.formula import formula_of
+from gui.board.notation import Notation
+from gui.board.solution import fit_sample, split_sample
+from gui.text.calls import r_call, statsmodels_call
+from gui.text.codings import feature_codings, row_codings, target_coding
+from gui.text.equation import Extents, Polynomial, extents_of, raw_polynomial, usable_polynomial
+from gui.text.summary_tables import (
+    Statistic,
+    category_columns,
+    coefficient_columns,
+    confusion_columns,
+    measures,
+)
+from gui.text.table_markup import rows_of
 
 
 @dataclass(frozen=True, slots=True)
 class Report:
-    dataset: Dataset
+    board: Board
     fit: Fit
     summary: Summary
-    notes: Sequence[str]  # sentences on what was left out of the data
+    tests: Sequence[tuple[str, JointTest]]  # of each category as a whole
+    rows: int  # of the table, that the fit uses
+    notes: Sequence[str] = ()  # sentences on what was left out of the data
     step: int = -1  # the one that `summary` describes
 
     @classmethod
-    def of(cls, dataset: Dataset, settings: Settings, notes: Sequence[str] = ()) -> Self:
-        """Fit the complete rows of a dataset."""
-        sample = dataset.table.sample(dataset.features, dataset.target)
-        fit = solve(sample.X, sample.y, settings, dataset.features)
-        return cls(dataset, fit, summarise(fit, sample.X, sample.y), notes)
+    def of(cls, board: Board, notes: Sequence[str] = ()) -> Self:
+        """The fit that the window shows for a board, which leaves out any test points."""
+        sample, test = split_sample(board)
+        if test is not None:
+            notes = [*notes, f"Held out {count(test.n, 'row')} as test points."]
+        fit = fit_sample(board, sample, board.settings)
+        return replace(cls.at(board, sample, fit), notes=notes)
 
-    @property
-    def _used(self) -> list[Column]:
-        dataset = self.dataset
-        return [dataset.table[name] for name in (*dataset.features, dataset.target)]
+    @classmethod
+    def at(
+        cls, board: Board, sample: Sample, fit: Fit, step: int = -1, threshold: float = 0.5
+    ) -> Self:
+        summary, roles = summarise(fit, sample.X, sample.y, step, threshold), board.roles
+        rows = len(sample.y)
+        if roles.weights:  # a row that counts 0 is used too
+            empty = meeting_conditions(board.table, roles) & (
+                board.table[roles.weights].values == 0
+            )
+            rows = len(np.unique(sample.rows)) + int(empty.sum())
+        summary = as_binomial(summary, sample) if roles.trials else summary
+        return cls(board, fit, summary, category_tests(summary, board.coding), rows, (), step)
 
     @property
     def _extents(self) -> Extents:
-        return Extents.of(self.dataset.table, self.dataset.features, self.dataset.target)
+        return extents_of(self.board)
 
     @property
     def parameters(self) -> Polynomial:
@@ -56,12 +81,13 @@ class Report:
         polynomial = usable_polynomial(self.fit.steps[self.step].predictor, self._extents)
         if not any(polynomial.centres):
             return ""
-        score = polynomial.text(self.dataset.features)
+        score = polynomial.text(self.board.coding.symbols)
         return f"These coefficients need more digits than a calculator has. Use this form: {score}."
 
     def as_object(self) -> dict[str, Any]:
         """Plain values that JSON can hold. An undefined number is None."""
-        fit, summary, target = self.fit, self.summary, self._used[-1]
+        fit, summary, table, roles = self.fit, self.summary, self.board.table, self.board.roles
+        target = table[roles.target]
         coefficients = errors = None
         if fit.coefficients is not None:
             coefficients = [_finite(value) for value in fit.coefficients]
@@ -73,8 +99,9 @@ class Report:
             "message": fit.message,
             "model": fit.settings.model,
             "solver": fit.settings.solver,
-            "features": list(self.dataset.features),
+            "features": list(roles.features),
             "target": target.name,
+            "formula": formula_of(self.board),
             "positive": target.labels[1] if target.kind is Kind.CLASS else None,
             "terms": list(fit.terms),
             "coefficients": coefficients,
@@ -84,10 +111,37 @@ class Report:
             and _finite(summary.intercept.standard_error),
             quality: _finite(getattr(summary, quality)),
             **centring,
+            **self._statistics(),
             "steps": fit.step_count,
-            "rows_used": fit.rows,
-            "rows_dropped": len(self.dataset.table) - fit.rows,
+            "rows_used": self.rows,
+            "rows_dropped": len(dropped_rows(table, roles)),
+            "points": fit.rows,
             "notes": [*self._codings(), *self.notes],
+        }
+
+    def _statistics(self) -> dict[str, Any]:
+        summary, test = self.summary, self.summary.f_test
+        own = {"deviance": summary.deviance, "null_deviance": summary.null_deviance}
+        if not summary.model.classifies:
+            own = {
+                "residual_standard_error": None if summary.withheld else summary.residual_sd,
+                "f_statistic": _finite(test.statistic) if test else None,
+                "f_p_value": _finite(test.p_value) if test else None,
+            }
+        return {
+            "residual_df": None if penalties_of(self.fit.settings) else summary.degrees_of_freedom,
+            **own,
+            "aic": summary.aic,
+            "bic": summary.bic,
+            "category_tests": [
+                {
+                    "term": name,
+                    "statistic": _finite(t.statistic),
+                    "df": t.terms,
+                    "p_value": _finite(t.p_value),
+                }
+                for name, t in self.tests
+            ],
         }
 
     def as_text(self) -> str:
@@ -97,17 +151,38 @@ class Report:
             # The terms of a polynomial can cancel, and then every digit counts.
             estimate = partial(_number, least=10 if fit.settings.degree == 1 else 16)
             columns = coefficient_columns(summary, self.parameters, _number, estimate)
-            parts += [_aligned(_rows(columns)), list(filter(None, [self.centred_form]))]
+            parts += [_aligned(rows_of(columns)), list(filter(None, [self.centred_form]))]
         if len(fit.steps):
             parts.append([summary.withheld] if summary.withheld else [])
             parts.append(_aligned([(m.name, *m.cells) for m in measures(summary, _number)]))
+        if self.tests:
+            parts.append(_aligned(rows_of(category_columns(self.tests, _number))))
         if summary.confusion:
-            columns = confusion_columns(summary.confusion, self._used[-1].classes)
-            parts.append(_aligned(_rows(columns)))
+            names = self.board.with_display(notation=Notation.THETA).class_names
+            parts.append(_aligned(rows_of(confusion_columns(summary.confusion, names))))
+        parts.append(["In R:", r_call(self.board)])
+        parts.append(["In statsmodels:", statsmodels_call(self.board)])
         return "\n\n".join("\n".join(lines) for lines in parts if lines)
 
+    def tables(self) -> list[list[Statistic]]:
+        """For a document, with the digits that the window shows."""
+        summary, found = self.summary, measures(self.summary, number)
+        tables = [
+            [
+                Statistic("Measure", "", tuple(each.name for each in found)),
+                Statistic("Value", "", tuple(each.cells[0] for each in found)),
+            ],
+            category_columns(self.tests, number),
+            confusion_columns(summary.confusion, self.board.class_names)
+            if summary.confusion
+            else [],
+        ]
+        if self.fit.coefficients is not None:
+            tables.insert(0, coefficient_columns(summary, self.parameters, number, number))
+        return list(filter(None, tables))
+
     def _heading(self) -> list[str]:
-        settings, dataset = self.fit.settings, self.dataset
+        settings, roles = self.fit.settings, self.board.roles
         solver = SOLVERS[settings.solver]
         method = f"{self.summary.model.title} regression by {solver.phrase}"
         for penalty, strength in penalties_of(settings).items():
@@ -115,38 +190,18 @@ class Report:
         steps = [] if solver.parts else [f"Steps: {self.fit.step_count:,}"]
         return [
             method,
-            f"y: {dataset.target}",
-            f"x: {', '.join(dataset.features)}",
-            f"Rows used: {self.fit.rows:,}",
+            f"y: {roles.response.name}",
+            f"x: {', '.join(roles.features)}",
+            f"Rows used: {self.rows:,}",
             *steps,
             *self._codings(),
             *self.notes,
         ]
 
     def _codings(self) -> Iterator[str]:
-        yield from self.feature_codings()
-        target = self._used[-1]
-        if target.kind is Kind.CLASS:
-            yield f'The positive class is "{target.labels[1]}", against "{target.labels[0]}".'
-        else:
-            yield from _coding(target)
-
-    def feature_codings(self) -> Iterator[str]:
-        """What a coefficient is per, where its column does not hold plain numbers."""
-        for column in self._used[:-1]:
-            yield from _coding(column)
-
-
-def _coding(column: Column) -> Iterator[str]:
-    negative, positive = column.classes
-    if column.kind is Kind.DATE:
-        yield f'"{column.name}" is counted in days since 1970-01-01.'
-    elif column.kind is Kind.CLASS:
-        yield f'"{column.name}" is 1 for "{positive}" and 0 for "{negative}".'
-
-
-def _rows(columns: Sequence[Statistic]) -> list[Sequence[str]]:
-    return list(zip(*((column.name, *column.cells) for column in columns), strict=True))
+        yield from feature_codings(self.board)
+        yield from target_coding(self.board)
+        yield from row_codings(self.board, self.fit.rows)
 
 
 def _finite(value: float | None) -> float | None:
@@ -163,15 +218,3 @@ def _number(value: float | None, spread: float, least: int = 6) -> str:
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
     return ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]
-
-
-def board_report(request: Request) -> Report:
-    """The fit that the window shows for a board file, which leaves out any test points."""
-    board, _ = board_for(request)
-    table, notes = board.table, []
-    if board.split:
-        test = np.flatnonzero(board.held_out(np.arange(len(table))))
-        table = table.without_rows(test)
-        notes.append(f"Held out {count(len(test), 'row')} as test points.")
-    dataset = Dataset(table, board.roles.features, board.roles.target)
-    return Report.of(dataset, board.settings, notes)

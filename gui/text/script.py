@@ -6,28 +6,37 @@ from collections.abc import Sequence
 import numpy as np
 
 from engine import Fit
-from engine.data.table import Column, Kind, Sample, Table
+from engine.data.table import Column, Kind
 from engine.errors import InputError
 from engine.models.model import MODELS
 from engine.models.penalties import penalties_of
 from engine.solvers.solver import SOLVERS, Script
 from engine.statistics.loss_value import loss_name, objective_name
+from gui.board.board import Board
+from gui.board.formula import formula_of
+from gui.board.solution import Solution
 from gui.text.script_functions import constant, functions
 
 MOST_INLINE_CELLS = 600  # a larger table goes in a file beside the script
 
 
-def script_data(fit: Fit, target: str, sample: Sample, test: Sample | None) -> list[Column]:
+def script_data(fit: Fit, solution: Solution) -> list[Column]:
     """The numbers that the script reads: the fitted rows, then any that were held out."""
-    parts = [sample] if test is None else [sample, test]
+    parts = [part for part in (solution.sample, solution.test) if part]
+    for part in parts:
+        part.check_can_be_written_out()
     data = np.concatenate([np.column_stack([part.X, part.y]) for part in parts])
+    target = solution.board.roles.response.name
     names = (" ".join(name.split()) for name in (*fit.names, target))  # the header is one line
-    return [Column(*each) for each in zip(names, data.T, strict=True)]
+    columns = [Column(*each) for each in zip(names, data.T, strict=True)]
+    counts = [part.counts for part in parts if part.counts is not None]
+    return [*columns, Column("count", np.concatenate(counts))] if counts else columns
 
 
-def script(fit: Fit, table: Table, target: str, data: Sequence[Column] | str, tested: bool) -> str:
+def script(fit: Fit, solution: Solution, data: Sequence[Column] | str) -> str:
     """`data` is `script_data`, or the name of a CSV file of it. Users' text is always quoted."""
     settings, solver = fit.settings, fit.solver
+    tested = solution.test is not None and len(solution.test.y) > 0
     assert solver is not None
     if (own := solver.script()) is None:
         raise InputError(f"{solver.title} has no script to export.", "Choose another solver.")
@@ -40,7 +49,7 @@ def script(fit: Fit, table: Table, target: str, data: Sequence[Column] | str, te
         "\n".join(imports),
         "import numpy as np",
         _constants(fit, own),
-        _data(fit, table, target, data, tested),
+        _data(fit, solution.board, data, tested),
         _design(fit, shifted),
         _scaling(fit, shifted) if scaled else "",
         functions(solver.setup, own, scaled),
@@ -98,15 +107,19 @@ def _start(fit: Fit, scaled: bool) -> str:
     return "\n".join(lines)
 
 
-def _data(fit: Fit, table: Table, target: str, data: Sequence[Column] | str, tested: bool) -> str:
-    lines = [f"features = {list(fit.names)!r}", f"target = {target!r}"]
-    for name in (*fit.names, target):
-        column = table[name]
+def _data(fit: Fit, board: Board, data: Sequence[Column] | str, tested: bool) -> str:
+    roles = board.roles
+    lines = [f"features = {list(fit.names)!r}", f"target = {roles.response.name!r}"]
+    if not board.is_plain or roles.target_transform:
+        lines.append(f"# The columns are the terms of {formula_of(board)!r}.")
+    for name in (*board.numeric_features, roles.target):
+        column = board.table[name]
         if column.kind is Kind.DATE:
             lines.append(f"# {name!r} is in days since 1970-01-01.")
-        elif column.kind is Kind.CLASS and column.labels != ("0", "1"):
+        elif column.is_category:
             lines.append(f"# In {name!r}, 0 is {column.labels[0]!r} and 1 is {column.labels[1]!r}.")
-    lines.append("# Each row has the features, then the target.")
+    counted = ", then how many points it stands for" * bool(roles.weights)
+    lines.append(f"# Each row has the features, then the target{counted}.")
     if isinstance(data, str):
         lines.append(f"file = Path(__file__).with_name({data!r})")
         lines.append('data = np.loadtxt(file, delimiter=",", skiprows=1, encoding="utf-8")')
@@ -117,6 +130,8 @@ def _data(fit: Fit, table: Table, target: str, data: Sequence[Column] | str, tes
         wrapped = textwrap.wrap(text, 84, break_long_words=False, break_on_hyphens=False)
         spaced = ("    " + line.replace(", ", ",").replace(",", ", ").rstrip() for line in wrapped)
         lines += ["data = np.array([", *spaced, "], dtype=float)"]
+    if roles.weights:
+        lines.append("data = np.repeat(data[:, :-1], data[:, -1].astype(int), axis=0)")
     if tested:
         lines.append(f"data, held_out = data[:{fit.rows}], data[{fit.rows}:]")
     return "\n".join([*lines, "x, y = data[:, :-1], data[:, -1]", "n = len(y)"])

@@ -1,14 +1,16 @@
 """A summary laid out in tables, for the window and the command line alike."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from math import inf
 
 from engine.numerals import spread_about_one
+from engine.statistics.inference import JointTest
 from engine.statistics.summary import Coefficient, Confusion, Summary
 from gui.text.equation import Polynomial
 
 Write = Callable[[float | None, float], str]  # a number, given its spread
+_TENTHS = 100.0  # the spread that shows tenths: these numbers are compared by their differences
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,9 +65,7 @@ def coefficient_columns(
             column(
                 "p",
                 "The chance of a coefficient at least this far from 0, were the true one 0.",
-                lambda row: (
-                    f"<{write(1e-300, inf)}" if row.p_value == 0 else write(row.p_value, inf)
-                ),
+                lambda row: _p_value(write, row.p_value),
             ),
             column(
                 "95% interval",
@@ -118,7 +118,55 @@ def measures(summary: Summary, write: Write) -> list[Statistic]:
                 summary.rmse,
             ),
         )
-    return [Statistic(name, hint, (_near_one(write, value),)) for name, hint, value in found]
+    shares = [Statistic(name, hint, (_near_one(write, value),)) for name, hint, value in found]
+    return [
+        *shares,
+        *(Statistic(name, hint, (text,)) for name, hint, text in _more(summary, write)),
+    ]
+
+
+def _more(summary: Summary, write: Write) -> Iterator[tuple[str, str, str]]:
+    """The rest of a textbook's table. What is withheld is left out."""
+    if summary.model.classifies:
+        hint = "−2 × the log-likelihood, above that of a perfect fit. Lower is better."
+        yield "Deviance", hint, write(summary.deviance, _TENTHS)
+        yield "Null deviance", "The deviance with no terms.", write(summary.null_deviance, _TENTHS)
+    if summary.withheld:
+        return
+    if not summary.model.classifies:
+        hint = "The residual standard error estimates the noise: √(RSS / degrees of freedom)."
+        yield "Residual std. error", hint, write(summary.residual_sd, inf)
+    hint = "The residual degrees of freedom: the number of points, less one for each parameter."
+    yield "Residual df", hint, f"{summary.degrees_of_freedom:,}"
+    if test := summary.f_test:
+        hint = "Compares what all the terms together explain with the noise."
+        yield f"F ({test.terms} and {test.freedom:.0f} df)", hint, write(test.statistic, inf)
+        hint = "The chance of an F at least this large, if no term had any effect."
+        yield "p of F", hint, _p_value(write, test.p_value)
+    hint = "−2 × the log-likelihood, plus {} for each parameter. On the same data, lower is better."
+    yield "AIC", hint.format("2"), write(summary.aic, _TENTHS)
+    yield "BIC", hint.format("log n"), write(summary.bic, _TENTHS)
+
+
+def category_columns(tests: Sequence[tuple[str, JointTest]], write: Write) -> list[Statistic]:
+    if not tests:
+        return []
+    names, found = zip(*tests, strict=True)
+    hint = "One test of all of a category's coefficients, whichever level is the reference."
+    return [
+        Statistic("Category as a whole", hint, names),
+        Statistic(found[0].name, hint, tuple(write(test.statistic, inf) for test in found)),
+        Statistic("df", "How many coefficients are tested.", tuple(str(t.terms) for t in found)),
+        Statistic(
+            "p",
+            "The chance of levels at least this far apart, if they were all the same in truth.",
+            tuple(_p_value(write, test.p_value) for test in found),
+        ),
+    ]
+
+
+def _p_value(write: Write, value: float | None) -> str:
+    return f"<{write(1e-300, inf)}" if value == 0 else write(value, inf)
 
 
 def _near_one(write: Write, value: float | None) -> str:

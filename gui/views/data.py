@@ -4,9 +4,8 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 
-from engine.data.table import Kind
+from engine.geometry.section import level_gap
 from engine.geometry.spans import inside
-from engine.types import Span
 from gui.board import edits
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -17,18 +16,25 @@ from gui.session.session import Session
 from gui.text import narration
 from gui.views.overlays import OVERLAYS
 from gui.views.overlays.overlay import Overlay
-from gui.views.plotting.axis import Ticker, Ticks, date_ticks, round_ticks
+from gui.views.plotting.axis import ticker_for
 from gui.views.plotting.captions import LegendEntry, Prompt
 from gui.views.plotting.view import DIRECTIONS, Gesture, Pointer, View
 from gui.views.tools import Tools
+from gui.widgets.feature import Feature, Group
 from gui.widgets.theme import Theme
 
 KEY_PIXELS = 12
 CURSORS = {Tool.PAN: Qt.CursorShape.OpenHandCursor, Tool.SELECT: Qt.CursorShape.ArrowCursor}
 
 
-def _probability_ticks(span: Span, room: float) -> Ticks:
-    return [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
+class OriginalAxes(Feature):
+    key, title, group = Shown.ORIGINAL_AXES, "Original axes", Group.MAIN
+    hint = "Show the columns in their own units, and not as the logs or roots that are fitted."
+
+    @classmethod
+    def applies(cls, board: Board) -> bool:
+        roles = board.roles
+        return any(roles.scale_of(name).changes_values for name in (roles.across, roles.vertical))
 
 
 @guarded
@@ -112,8 +118,10 @@ class DataView(View):
         """Move the selected points or, with none, the pointer."""
         session, board = self.session, self.session.board
         across, up = (d * unit * KEY_PIXELS for d, unit in zip((dx, dy), self.pixel, strict=True))
-        if board.has_class_axis:
+        if board.has_class_axis and not board.roles.trials:
             up = dy
+        if (levels := board.coding.levels.get(board.roles.across)) is not None:
+            across = dx * level_gap(levels)
         if (selection := session.interaction.selection) and board.offers(Offer.POINTS):
             moved = edits.moved(board, np.array(selection), across, up)
             session.apply(moved, "Move points", merge=selection)
@@ -160,20 +168,15 @@ class DataView(View):
         """Set the axes, to one scale if that wastes little room. True if anything moved."""
         roles, rails = board.roles, board.has_class_axis
         square = board.is_plane and board.shows(Shown.PERPENDICULARS) and board.classifies
-        up_title = (
-            f"P({narration.positive_text(board)})"
-            if rails and board.classifies
-            else board.table[roles.vertical].meaning
-        )
-        x_title = board.table[roles.across].meaning
-        kinds = board.table[roles.across].kind, board.table[roles.vertical].kind
+        names = roles.across, roles.vertical
+        x_title, up_title = (narration.axis_title(board, name) for name in names)
+        kinds = [board.table[name].kind for name in names], board.coding
         state = board.view, x_title, up_title, kinds, square, self.legend.rect.height()
         if not self.memo.changed("view", state):
             return False
         self._axes_for = board.view, roles
-        tickers: dict[Kind, Ticker] = {Kind.DATE: date_ticks, Kind.CLASS: _probability_ticks}
-        self.x_axis.ticker, self.y_axis.ticker = (tickers.get(kind, round_ticks) for kind in kinds)
-        if rails:
+        self.x_axis.ticker, self.y_axis.ticker = (ticker_for(board, name) for name in names)
+        if rails or board.coding.levels.keys() & names:
             self.set_axes(board.view, x_title, up_title)
         else:
             self.set_axes_to_scale(board.view, x_title, up_title, 8 if square else 1.5)

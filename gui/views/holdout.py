@@ -1,7 +1,8 @@
 """The error on the points that were fitted, and on others that were kept back, by degree."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
+from itertools import takewhile
 
 import numpy as np
 from PySide6.QtCore import QRectF
@@ -16,7 +17,6 @@ from engine.comparisons.holdout import (
 from engine.data.generators import MAX_SEED
 from engine.geometry.curves import within_reach
 from engine.models.penalties import penalties_of
-from engine.models.terms import highest_degree
 from engine.numerals import number
 from engine.types import Floats, Mask, Monitor, Span
 from gui.board.board import Board
@@ -65,11 +65,23 @@ def _on_split(
     """Hand `work` every complete row, and which of them are held out."""
 
     def joined(monitor: Monitor) -> Result:
-        parts = [part for part in (solution.sample, solution.test) if part]
+        parts = [part.written_out() for part in (solution.sample, solution.test) if part]
         X, y = np.concatenate([p.X for p in parts]), np.concatenate([p.y for p in parts])
-        return work(X, y, np.arange(len(y)) >= len(solution.sample.y), monitor)
+        return work(X, y, np.arange(len(y)) >= solution.sample.n, monitor)
 
     return joined
+
+
+def _designs(solution: Solution) -> Iterator[Floats] | None:
+    """The rows of `_on_split` at each degree, where the terms hold the powers themselves."""
+    board = solution.board
+    if board.is_plain:
+        return None
+    parts = (part.written_out().rows for part in (solution.sample, solution.test) if part)
+    rows = np.concatenate(list(parts))
+    cells = {name: board.table[name].values[rows] for name in board.roles.features}
+    codings = (board.with_degree(d).coding for d in range(1, board.highest_degree + 1))
+    return (coding.encode(cells) for coding in takewhile(lambda c: not c.problem, codings))
 
 
 class HoldoutView(View):
@@ -119,7 +131,7 @@ class HoldoutView(View):
     def draw(self, frame: Frame) -> None:
         board, colours = frame.board, self.theme.palette
         self._request(frame)
-        sweep, knn, degree = self.sweep.result, self.knn.result, board.settings.degree
+        sweep, knn, degree = self.sweep.result, self.knn.result, board.degree
         keys = [LegendEntry("train", colours.muted, DASHED), LegendEntry("test", colours.warning)]
         if Neighbours.is_on(board):
             keys.append(LegendEntry("KNN test", colours.comparison[0], DOTTED))
@@ -148,7 +160,7 @@ class HoldoutView(View):
         return Gesture(lambda to: self._set_degree(round(to.x)))
 
     def nudge(self, dx: int, dy: int) -> None:
-        self._set_degree(self.session.board.settings.degree + dx + dy)
+        self._set_degree(self.session.board.degree + dx + dy)
 
     def hover(self, at: Pointer | None) -> None:
         sweep = self.sweep.result
@@ -163,12 +175,12 @@ class HoldoutView(View):
     def _set_degree(self, degree: int) -> None:
         board = self.session.board
         if board.offers(Offer.DEGREE):
-            degree = min(max(degree, 1), highest_degree(len(board.roles.features)))
-            self.session.apply(board.with_settings(degree=degree), "Degree")
+            degree = min(max(degree, 1), board.highest_degree)
+            self.session.apply(board.with_degree(degree), "Degree")
 
     def _request(self, frame: Frame) -> None:
         board, solution, predictor = frame.board, frame.solution, frame.step_predictor
-        task = board.roles.features, board.roles.target, board.classifies
+        task = board.roles.features, board.roles.response, board.classifies
         self._postponed = False
         if task != self._task or (solution is None and not frame.updating):
             self._task = task
@@ -181,7 +193,7 @@ class HoldoutView(View):
         if solution is None or solution.test is None:
             return
         settings, k, cut = solution.board.settings, board.display.neighbours, board.threshold
-        rows = solution.board.table, solution.board.split, cut
+        rows = solution.board.question.data, solution.board.split, cut
         if predictor is not None:
             own = _on_split(solution, lambda X, y, t, _: predictor_errors(predictor, X, y, t, cut))
             self.own.request((frame.timeline, frame.step, cut), own, is_quick(frame))
@@ -190,7 +202,10 @@ class HoldoutView(View):
                 solution, lambda X, y, t, m: knn_errors(X, y, t, k, board.classifies, cut, m)
             )
             self.knn.request((rows, k), knn)
-        sweep = _on_split(solution, lambda X, y, t, m: errors_by_degree(X, y, t, settings, m, cut))
+        sweep = _on_split(
+            solution,
+            lambda X, y, t, m: errors_by_degree(X, y, t, settings, m, cut, _designs(solution)),
+        )
         inputs = rows, settings.intercept, penalties_of(settings)
         # Ten iterative fits would compete with a drag even from another thread.
         if self.session.gesture is None or (not board.classifies and is_quick(frame)):
@@ -198,7 +213,7 @@ class HoldoutView(View):
         self._postponed = inputs != self.sweep.inputs
 
     def _plot(self, board: Board, sweep: DegreeErrors | None, knn: Errors | None) -> None:
-        across = 0.5, highest_degree(len(board.roles.features)) + 0.5
+        across = 0.5, board.highest_degree + 0.5
         top = 0.0
         if sweep:
             worst = np.fmax(sweep.train, sweep.test)
@@ -209,7 +224,7 @@ class HoldoutView(View):
         self.y_axis.ticker = _percent_ticks if board.classifies else round_ticks
         title = "optimum of each degree" + " (click to set)" * self.is_live
         self.set_axes((across, up), title, "error")
-        self.present.set([board.settings.degree] * 2, up)
+        self.present.set([board.degree] * 2, up)
         self.neighbours.set(*((across, within_reach(np.full(2, knn.test), up)) if knn else ()))
         for item in (self.train, self.train_dots):
             item.set(*((sweep.degrees, within_reach(sweep.train, up)) if sweep else ()))

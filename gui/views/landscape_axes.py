@@ -18,7 +18,7 @@ def landscape_axes(board: Board) -> tuple[int, ...]:
 
 def parameter_titles(board: Board, scaled: bool = False) -> list[str]:
     """Such as "θ₁ (x)"."""
-    terms = term_names(board.roles.features, board.settings.degree)
+    terms = term_names(board.coding.symbols, board.settings.degree)
     names = [*terms, *["intercept"] * board.settings.intercept]
     notation, prefix = board.display.notation, "scaled " if scaled else ""
     return [f"{prefix}{notation.parameter(i)} ({name})" for i, name in enumerate(names)]

@@ -91,7 +91,7 @@ class LossView(View):
             self.subheading.set("")
             return
         mean = capitalised(mean_text(loss_value))
-        total = total_text(loss_value, board.display.notation)
+        total = total_text(loss_value, board)
         endless = "; the loss has no minimum" if fit and fit.best_loss is None else ""
         shorter = f"Loss + penalty {number(loss_value.objective)}" if loss_value.penalty else mean
         self.heading.set(f"{mean}; {total}" if self._tight else mean, shorter=shorter)

@@ -6,17 +6,28 @@ from engine import Assessment, Predictor
 from engine.geometry.contours import NO_PATH
 from engine.numerals import number
 from engine.solvers.solver import loss_of
-from engine.types import Floats, Span
+from engine.types import Floats, Mask, Span
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.points import marks_of
+from gui.board.groups import group_numbers, groups
+from gui.board.points import Marks, marks_of
 from gui.board.thinning import distinct_positions
 from gui.board.zoom import rounded_up
 from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import DASHED, DOTTED, Dots, Label, Line, cached, class_dots
+from gui.views.plotting.items import (
+    DASHED,
+    DOTTED,
+    GROUP_SYMBOLS,
+    Dots,
+    Label,
+    Line,
+    cached,
+    class_dots,
+    coloured_dots,
+)
 from gui.views.plotting.view import Pointer, View
 from gui.widgets.feature import Feature, Group
 from gui.widgets.theme import Theme
@@ -74,6 +85,7 @@ class PointwiseView(View):
         self.sides = [self.add(Label(theme), 2) for _ in range(2)]
         self.plain = self.add(Dots("o", 1, colours.point, theme.pen(colours.paper)), 5)
         self.classes = [self.add(class_dots(theme, index, 1), 5) for index in (0, 1)]
+        self.groups: list[Dots] = []
         self.mark = Highlight(self)
         self._x, self._y = NO_PATH
         self._span: Span = (-4.0, 4.0)
@@ -91,10 +103,7 @@ class PointwiseView(View):
             self._draw_curves(board)
         self._x, self._y = self._on_curve(board, assessment)
         size = self.theme.px(12 if len(marks) <= 60 else 9)
-        groups = {self.plain: np.full(len(self._x), not board.has_classes)}
-        for index, dots in enumerate(self.classes):
-            groups[dots] = board.has_classes & (marks.target[: len(self._x)] == index)
-        for dots, which in groups.items():
+        for dots, which in self._kinds(board, marks[np.arange(len(self._x))]).items():
             x, y = self._x[which], self._y[which]
             some = distinct_positions(x, self._span, SLOTS)
             dots.set(x[some], y[some], size)
@@ -103,10 +112,24 @@ class PointwiseView(View):
         pinned = assessment is not None and bool((self._x != _abscissa(assessment)).any())
         self.subheading.set(formula + ("; far points wait at the edge" if pinned else ""))
 
+    def _kinds(self, board: Board, marks: Marks) -> dict[Dots, Mask]:
+        """The markers are those of the data plot: by group if it has groups, or else by class."""
+        none, numbers = np.full(len(marks), np.nan), group_numbers(board, marks.rows)
+        classes = marks.target if numbers is None and board.has_classes else none
+        numbers = none if numbers is None else numbers
+        for index in range(len(self.groups), len(groups(board))):
+            looks = GROUP_SYMBOLS[index], self.theme.palette.groups[index]
+            self.groups.append(self.add(coloured_dots(self.theme, *looks, 1, False), 5))
+        return {
+            self.plain: np.isnan(classes) & np.isnan(numbers),
+            **{dots: classes == index for index, dots in enumerate(self.classes)},
+            **{dots: numbers == index for index, dots in enumerate(self.groups)},
+        }
+
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
         rows = np.array([] if interaction.hover is None else [interaction.hover], dtype=np.intp)
         mark = marks_of(frame.board, rows)
-        mark = mark[mark.complete]
+        mark = mark[mark.complete & (frame.board.roles.trials is None)]  # such a row is two points
         moving, real = frame.assess(frame.predictor, mark), frame.assess(frame.step_predictor, mark)
         if moving is None or real is None:
             self.mark.hide()

@@ -108,9 +108,9 @@ class RocView(View):
         if solution is None or predictor is None or not len(solution.sample.y):
             self.deferred.clear()
             return None
-        sample = solution.sample
 
         def work(_: Monitor) -> Roc:
+            sample = solution.sample.written_out()
             return roc_curve(predictor.score(sample.X), sample.y)
 
         self.deferred.request((frame.timeline, frame.step), work, is_quick(frame))

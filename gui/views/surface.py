@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QRectF, Qt
 
-from engine.data.table import Kind
 from engine.geometry.contours import NO_PATH
 from engine.geometry.curves import segments
 from engine.geometry.projection import Camera, distances_across, turned
@@ -22,7 +21,7 @@ from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.text import narration
 from gui.views.plotting.axes_3d import Axes3D
-from gui.views.plotting.axis import date_ticks, round_ticks
+from gui.views.plotting.axis import ticker_for
 from gui.views.plotting.fills import Fills
 from gui.views.plotting.highlight import Highlight
 from gui.views.plotting.items import DOTTED, Dots, Line, class_dots, marker_size
@@ -143,10 +142,10 @@ class SurfaceView(View):
     def _draw_axes(self, frame: Frame) -> None:
         board = frame.board
         roles = board.roles
-        columns = [board.table[name] for name in (roles.across, roles.vertical, roles.target)]
-        titles, kinds = [c.meaning for c in columns], [c.kind for c in columns]
-        if board.classifies:
-            titles[2] = f"P({narration.positive_text(board)})"
+        names = roles.across, roles.vertical, roles.target
+        titles = [narration.axis_title(board, name) for name in names]
+        titles[2] = titles[2] if board.classifies else narration.target_text(board)
+        kinds = [board.table[name].kind for name in names], board.coding
         edge = _distance_axis(frame)
         if not self.memo.changed("axes", board.display.camera, self.space, titles, kinds, edge):
             return
@@ -154,11 +153,12 @@ class SurfaceView(View):
         if edge:
             self.axes.set_edge_on(self.camera, self._in_scene, edge[0], (edge[1], titles[2]))
         else:
-            tickers = [date_ticks if kind is Kind.DATE else round_ticks for kind in kinds]
+            tickers = [ticker_for(board, name) for name in names]
             self.axes.set(self.camera, self.space, self._in_scene, titles, tickers)
 
     def _gather(self, frame: Frame) -> None:
-        board, marks = frame.board, frame.points.fitted
+        board, marks = frame.board, frame.points.drawn
+        marks = marks[marks.complete & ~marks.held_out]
         heights = UNIT[0] if board.classifies else span_of(marks.target) or board.view[1]
         self.space = Box((*board.view, heights))
         marks = marks[self._inside(marks)]
@@ -211,10 +211,10 @@ class SurfaceView(View):
         x, y, z = self._shares(marks)
         across, up = self.place(x, y, z)
         hidden = sheet.hides(x, y, z, self.camera.sight) if sheet else np.zeros(len(x), dtype=bool)
-        kinds = marks.target if board.has_classes else np.full(len(x), 2)
+        kinds = marks.target if board.has_classes and not board.roles.trials else np.full(len(x), 2)
         # With more features the sheet is only a section, so a residual ends at its own prediction.
-        fitted = frame.assess(frame.predictor, marks)
-        feet = fitted and self.place(x, y, np.clip(self.space.shares(2, fitted.prediction), 0, 1))
+        fitted = self.space.shares(2, frame.predictor.predict(marks.X)) if frame.predictor else None
+        feet = None if fitted is None else self.place(x, y, np.clip(fitted, 0, 1))
         size = marker_size(self.theme, len(x) * (1 if self.height() > self.theme.px(450) else 4))
         for behind, which in enumerate((~hidden, hidden)):
             for kind, dots in enumerate(self.dots[behind]):
@@ -225,7 +225,7 @@ class SurfaceView(View):
 
     def _caption(self, frame: Frame) -> None:
         board = frame.board
-        shape = "plane" if board.settings.degree == 1 else "surface"
+        shape = "plane" if board.degree == 1 and frame.points.section.columns else "surface"
         self.heading.set("The sigmoid surface" if board.classifies else f"The regression {shape}")
         if is_edge_on(frame):
             notes = ["along the boundary it is one sigmoid"]

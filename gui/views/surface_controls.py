@@ -8,6 +8,7 @@ from engine import Predictor
 from engine.geometry.projection import Angles, along_boundary, between, turned
 from gui.board.board import Board, Display
 from gui.board.frame import Frame
+from gui.board.points import section_of
 from gui.session.session import Session
 from gui.widgets.basics import button
 from gui.widgets.controls import Control, Spec
@@ -25,7 +26,7 @@ def turn_controls(session: Session) -> list[Control]:
 
 
 def has_straight_boundary(board: Board) -> bool:
-    return board.classifies and board.settings.degree == 1
+    return board.classifies and board.settings.degree == 1 and section_of(board).columns is not None
 
 
 def sighted(frame: Frame) -> Predictor | None:

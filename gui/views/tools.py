@@ -10,6 +10,7 @@ from engine.geometry.spans import inside
 from engine.types import Indices
 from gui.board import edits
 from gui.board.board import Board
+from gui.board.groups import groups
 from gui.session.interaction import Tool
 from gui.views.plotting.brushes import BRUSH_RADIUS, near_stroke, spray
 from gui.views.plotting.items import DASHED, Line, marker_size
@@ -54,12 +55,18 @@ class Tools:
             return interaction.new_height
         return float(interaction.new_class != (at.button is Qt.MouseButton.RightButton))
 
+    def _group(self, at: Pointer) -> int:
+        """The right button places the next group."""
+        return self.session.interaction.new_group + (at.button is Qt.MouseButton.RightButton)
+
     def _point(self, at: Pointer) -> Gesture:
         session = self.session
         row = self.row_under(at) if at.button is Qt.MouseButton.LeftButton else None
         if row is not None:
             return self._pick_up(row, at)
-        session.apply(edits.added(session.board, at.x, at.y, self._value(at)), "Add point")
+        session.apply(
+            edits.added(session.board, at.x, at.y, self._value(at), self._group(at)), "Add point"
+        )
         session.interact(pointer=None)  # or the next point's ghost would hide this one
         return self._drag((len(session.board.table) - 1,), at)
 
@@ -109,7 +116,9 @@ class Tools:
         radius = self.view.theme.px(BRUSH_RADIUS[Tool.SPRAY])
         dx, dy = spray(3, seed=next(self._puffs)) * radius * np.array(self.view.pixel)[:, None]
         y = at.y + dy * (board.is_plane or not board.has_classes)
-        self.session.apply(edits.added(board, at.x + dx, y, self._value(at)), "Spray")
+        self.session.apply(
+            edits.added(board, at.x + dx, y, self._value(at), self._group(at)), "Spray"
+        )
 
     def _erase(self, at: Pointer) -> Gesture:
         last, radius = at, self.view.theme.px(BRUSH_RADIUS[Tool.ERASE])
@@ -153,9 +162,15 @@ class Tools:
 
         def move(to: Pointer) -> None:
             board, row = self.session.board, self.row_under(to)
-            if row is not None and row not in done and (board.has_classes or board.is_plane):
-                done.add(row)
+            if row is None or row in done:
+                return
+            done.add(row)
+            if board.has_classes or board.is_plane:
                 self.session.apply(edits.flipped(board, np.array([row]), self._value(at)), "Flip")
+            elif groups(board):
+                self.session.apply(
+                    edits.regrouped(board, np.array([row]), self._group(at)), "Group"
+                )
 
         move(at)
         return Gesture(move)

@@ -28,6 +28,8 @@ _SHAPES = {
     "shrink": '<path d="M19 10h-5V5M14 10l6-6M5 14h5v5M10 14l-6 6"/>',
     "class-0": f'<circle {_SOLID} cx="12" cy="12" r="6"/>',
     "class-1": f'<path {_SOLID} d="M12 5l7 13H5z"/>',
+    "class-2": f'<path {_SOLID} d="M7 7h10v10H7z"/>',
+    "class-3": f'<path {_SOLID} d="M12 4l6 8-6 8-6-8z"/>',
 }
 
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtWidgets import QLineEdit, QToolTip
 
+from engine.data.typed import typed_number
 from engine.errors import InputError
 from engine.numerals import entered
 from engine.settings import Option
 from gui.board.frame import Frame
-from gui.board.typed_numbers import typed_number
 from gui.session.session import Session
 from gui.widgets.basics import box, control, describe, horizontal_slider, label, tooltip
 from gui.widgets.controls import Applies, Bind, CheckBox, Control, Spec, always, option_value

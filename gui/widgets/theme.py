@@ -29,12 +29,17 @@ class Palette:
     warning: str
     classes: tuple[str, str]
     point: str
+    groups: tuple[str, ...]
     solvers: tuple[str, ...]  # in the order in which they are registered
     success: str
     rival: str  # a pinned run of the same solver
     comparison: tuple[str, str, str]  # overlays
 
 
+_BRIGHT_GROUPS = (
+    *("#56b4e9", "#f2954a", "#3fd6a5", "#ff8fd0", "#f0d442", "#b9a8ff"),
+    *("#eef1f5", "#ff7b8a", "#5fd8e6", "#b8e060", "#ffc9a8", "#9aa4b2"),
+)
 PALETTES = {
     "light": Palette(
         is_dark=False,
@@ -50,6 +55,10 @@ PALETTES = {
         warning="#a8321a",
         classes=("#0072b2", "#d55e00"),
         point="#35465e",
+        groups=(
+            *("#0072b2", "#d55e00", "#00855f", "#b0508c", "#8a6500", "#5b45c2"),
+            *("#3b4656", "#c22a45", "#00808f", "#5f7a00", "#8c3b12", "#7a7f8a"),
+        ),
         solvers=("#007a5a", "#a62a7c", "#4326b8", "#8c3b12", "#4d6b00"),
         success="#007a5a",
         rival="#8a6500",
@@ -69,6 +78,7 @@ PALETTES = {
         warning="#ff9e85",
         classes=("#56b4e9", "#f2954a"),
         point="#c3cfdf",
+        groups=_BRIGHT_GROUPS,
         solvers=("#3fd6a5", "#ff8fd0", "#b9a8ff", "#ffc9a8", "#b8e060"),
         success="#3fd6a5",
         rival="#f0d442",
@@ -88,6 +98,7 @@ PALETTES = {
         warning="#ffa08a",
         classes=("#4cc3ff", "#ff9a3c"),
         point="#ffffff",
+        groups=_BRIGHT_GROUPS,
         solvers=("#3dffb8", "#ff9ee0", "#cfc2ff", "#ffd2b0", "#c8ff5c"),
         success="#3dffb8",
         rival="#ffe600",

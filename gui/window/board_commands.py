@@ -9,6 +9,7 @@ from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES
 from gui.board import edits, presets
 from gui.board.board import UNZOOMED, Board
+from gui.board.groups import groups
 from gui.board.keys import Offer
 from gui.board.notation import Notation
 from gui.session.interaction import Tool
@@ -21,7 +22,11 @@ TOOLS = {
     Tool.SPRAY: ("Spray", "S", "Hold and move to spray a cloud of points"),
     Tool.ERASE: ("Erase", "E", "Rub out points"),
     Tool.SELECT: ("Select", "V", "Drag a box round points, then move or delete them"),
-    Tool.FLIP: ("Flip", "X", "Click a point to swap its class, or to give it the chosen height"),
+    Tool.FLIP: (
+        "Flip",
+        "X",
+        "Click a point to swap its class, or to give it the chosen height or group",
+    ),
     Tool.PAN: ("Pan", "H", "Drag the axes; the wheel zooms, and the middle button always pans"),
 }
 
@@ -121,7 +126,7 @@ def _editing(session: Session) -> Iterator[Command]:
 def _tools(session: Session) -> Iterator[Command]:
     def usable(tool: Tool) -> bool:
         board = session.board
-        return tool is not Tool.FLIP or board.has_classes or board.is_plane
+        return tool is not Tool.FLIP or board.has_classes or board.is_plane or bool(groups(board))
 
     def in_hand(tool: Tool) -> bool:
         return session.interaction.tool is tool
@@ -147,6 +152,17 @@ def _tools(session: Session) -> Iterator[Command]:
         ("C",),
         section=4,
         enabled=lambda: session.board.has_classes and session.board.is_plane,
+    )
+    yield Command(
+        "next-group",
+        "Place the next group",
+        "Edit",
+        lambda: session.interact(
+            new_group=(session.interaction.new_group + 1) % len(groups(session.board))
+        ),
+        ("G",),
+        section=4,
+        enabled=lambda: bool(groups(session.board)),
     )
 
 

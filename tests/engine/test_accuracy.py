@@ -1,8 +1,6 @@
 """Correct digits, against NIST's certified values and against 200-digit arithmetic."""
 
 import json
-import os
-from pathlib import Path
 
 import mpmath
 import numpy as np
@@ -10,18 +8,16 @@ import pytest
 
 import engine
 from engine.numerics.monomials import monomials
+from tests.reference_data import reference_folder
 
-NIST = Path(__file__).resolve().parents[3] / "shared" / "data" / "nist"
 NIST_SETS = ["Norris", "Pontius", "NoInt1", "NoInt2", "Filip", "Longley"]
 NIST_SETS += [f"Wampler{number}" for number in range(1, 6)]
 
 
 def nist(name, copies=1):
-    if not NIST.is_dir():
-        missing = pytest.fail if os.environ.get("FITBOARD_REQUIRE_REFERENCE_DATA") else pytest.skip
-        missing("NIST's data sets are not beside this checkout")
-    certified = json.loads((NIST / "certified.json").read_text())[name]
-    table = np.tile(np.loadtxt(NIST / f"{name}.csv", delimiter=",", skiprows=1), (copies, 1))
+    folder = reference_folder("nist")
+    certified = json.loads((folder / "certified.json").read_text())[name]
+    table = np.tile(np.loadtxt(folder / f"{name}.csv", delimiter=",", skiprows=1), (copies, 1))
     options = {"degree": certified["degree"], "intercept": certified["intercept"]}
     return table[:, :-1], table[:, -1], options, certified
 

@@ -3,10 +3,11 @@ import pytest
 
 import engine
 from engine.data.table import Sample
+from engine.data.typed import typed_number
 from engine.numerals import entered, number, spread_about_one
 from engine.statistics.loss_value import loss_value, mistakes
+from gui.board.board import Board
 from gui.board.notation import Notation
-from gui.board.typed_numbers import typed_number
 from gui.text.narration import total_text
 
 
@@ -66,6 +67,9 @@ def test_a_tally_keeps_the_penalty_apart_and_gives_each_lecture_its_total():
     result = loss_value(fit.optimum, sample, fit.settings, fit.best_loss)
     log_likelihood = np.log(np.where(y == 1, p, 1 - p)).sum()
     assert result.objective == pytest.approx(fit.best_loss)
-    assert total_text(result, Notation.THETA) == f"log-likelihood {number(log_likelihood)}"
-    assert total_text(result, Notation.BETA) == f"sum {number(-log_likelihood)}"
+    assert total_text(result, Board()) == f"log-likelihood {number(log_likelihood)}"
+    assert (
+        total_text(result, Board().with_display(notation=Notation.BETA))
+        == f"sum {number(-log_likelihood)}"
+    )
     assert mistakes(fit.optimum, sample, 0.5) == ((p >= 0.5) != y).sum()

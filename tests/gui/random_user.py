@@ -27,12 +27,14 @@ from PySide6.QtWidgets import (
 )
 
 import engine
-from engine.comparisons.holdout import held_out
+from engine.data.formula.parsing import backquoted
 from gui.board.formats.board_format import board_from_dict, board_to_dict
+from gui.board.solution import split_sample
 from gui.lessons.stage_work import StageWork
 from gui.session.session import Session
 from gui.window.main_window import MainWindow
 from tests.gui.user import LEFT, PLAIN, RIGHT, User
+from tests.survey import survey_board
 
 PICK = st.integers(0, 10_000)
 SHARE = st.integers(0, 40).map(lambda notch: notch / 40)
@@ -42,6 +44,7 @@ KEYS = [
     *("Return", "Shift+Up", "Shift+Left", "Ctrl+Right", "Tab", "F6", "N", "L", "C", "P", "F"),
 ]
 TYPED = ["0", "1", "-3", "2,5", "1e-9", "1e9", "7", "300", "", "abc", "0.999"]
+FORMS = ["{}"] * 5 + ["log({})", "sqrt({})", "C({})", "I({}^2)", "I(1/{})"]
 REMOVING = ("Undo", "Redo", "Clear", "Reset", "Try again", "Show me")
 FIGURES = re.compile(r"−?\d[\d.,]*")
 NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
@@ -111,6 +114,7 @@ class RandomUser(RuleBasedStateMachine):
             if widget.isVisible()
             and widget.isEnabled()
             and not widget.accessibleName().endswith("…")
+            and widget.accessibleName() != "Copy"  # its menu would wait for a choice
         ]
         return usable[pick % len(usable)] if usable else None
 
@@ -134,7 +138,7 @@ class RandomUser(RuleBasedStateMachine):
         QTest.mousePress(view.viewport(), button, PLAIN, spot)
         board = self.session.board
         if len(board.table) > rows and (x := board.table[board.roles.across].values[-1]) % 1:
-            self.mine.add(x)
+            self.mine |= {x} if board.roles.across not in board.coding.levels else set()
         self.held = view.key, button
 
     @rule(pick=PICK, across=SHARE, up=SHARE)
@@ -161,7 +165,7 @@ class RandomUser(RuleBasedStateMachine):
     def key(self, name):
         target, keys = QApplication.focusWidget() or self.window, QKeySequence(name)[0]
         self.may_remove = name not in ("PgDown", "PgUp")
-        if not (isinstance(target, QComboBox) or target.accessibleName().endswith("…")):
+        if not (isinstance(target, QComboBox) or target.accessibleName().endswith(("…", "Copy"))):
             QTest.keyClick(target, keys.key(), keys.keyboardModifiers())
 
     @rule(menu=st.sampled_from(["", "", "View/Show", "Data/", "Lessons"]), pick=PICK)
@@ -202,6 +206,26 @@ class RandomUser(RuleBasedStateMachine):
             widget.selectAll()
             QTest.keyClicks(widget, text)
             QTest.keyClick(widget, Qt.Key.Key_Return)
+
+    @rule(pick=PICK)
+    def open_a_survey(self, pick):
+        self.release()
+        self.may_remove = True
+        self.session.apply(survey_board(pick), "Set up")
+
+    @rule(picks=st.lists(PICK, min_size=6, max_size=6))
+    def type_a_formula(self, picks):
+        names = [backquoted(name) for name in self.session.board.table.names]
+        if self.session.board.offers("terms"):
+            self.user.use(self.session.board.with_display(tab="terms"))
+            y, *terms = (
+                FORMS[pick // 50 % len(FORMS)].format(names[pick % len(names)])
+                for pick in picks[:4]
+            )
+            y = y if picks[0] % 3 == 0 else backquoted(self.session.board.roles.target)
+            right = " +*:"[1 + picks[4] % 3].join(terms[: 1 + picks[5] % 3])
+            if self.user.find("Formula", QLineEdit):
+                self.user.formula(f"{y} ~ {right}")
 
     @rule(answer=st.sampled_from(["Cancel", "Don’t save"]))
     def make_up_my_mind(self, answer):
@@ -254,13 +278,10 @@ class RandomUser(RuleBasedStateMachine):
     def compare_with_the_engine(self, frame):
         self.done["comparisons"] += 1
         board = frame.board
-        sample = board.table.sample(board.roles.features, board.roles.target)
-        X, y = sample.X, sample.y
-        if board.split:
-            kept = ~held_out(10**5, *board.split)[board.table.row_ids[sample.rows]]
-            X, y = X[kept], y[kept]
         try:
-            fresh = engine.fit(X, y, **asdict(board.settings))
+            sample = split_sample(board)[0]
+            settings = asdict(board.usable(board.settings))
+            fresh = engine.fit(sample.X, sample.y, counts=sample.counts, **settings)
         except engine.InputError:
             assert frame.solution.error
             return
@@ -276,7 +297,8 @@ class RandomUser(RuleBasedStateMachine):
         line, (bottom, top) = self.user.overlay("fit").line, data.ranges[1]
         if not board.is_plane and frame.predictor is not frame.timeline.by_hand:
             seen = (bottom < line.yData) & (line.yData < top)
-            expected = step.predict(frame.points.section.features(line.xData[seen]))
+            section = frame.points.section
+            expected = section.heights(step.predict(section.features(line.xData[seen])))
             np.testing.assert_allclose(line.yData[seen], expected, atol=1e-6 * (top - bottom))
 
     def compare_with_fresh_views(self, frame):

@@ -74,7 +74,7 @@ def test_the_summary_follows_the_playhead_and_the_threshold(user):
     user.press("Summary")
     errors = [number(row.standard_error) for row in summary(user).table]
     assert cells(user, "coefficients")["Std. error"] == errors
-    user.press("Copy as text")
+    user.copy_summary("As text, with more digits")
     assert f"{summary(user).log_likelihood:.6g}" in QApplication.clipboard().text()
     user.use(user.board.showing("threshold").with_display(threshold=0.1))
     counts = summary(user, threshold=0.1).confusion
@@ -152,7 +152,7 @@ def test_awkward_boards_are_survived(user, case):
             for step in (0, None):
                 user.session.playback.aim(step)
                 user.settle()
-                shown = f"{legend(user)} {user.tab(key).notes.text()} {user.tab(key).copied()}"
+                shown = f"{legend(user)} {user.tab(key).notes.text()} {copied(user, key)}"
                 assert "your loss" in shown
                 assert "nan" not in shown
 
@@ -169,3 +169,11 @@ def test_the_working_tells_columns_from_symbols_and_grows_into_its_room(user):
     assert zooms[1] > zooms[0]
     assert tab.sheet.height() <= tab.scroller.viewport().height()
     assert "“x”, “y”, then the intercept; the vector y is the column “class”" in tab.notes.text()
+
+
+def copied(user, key):
+    return (
+        user.tab(key).copied()
+        if key == "working"
+        else user.copy_summary("As text, with more digits")
+    )

@@ -5,7 +5,14 @@ import time
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QLineEdit,
+    QToolButton,
+    QWidget,
+)
 
 from gui.board import presets
 
@@ -138,6 +145,29 @@ class User:
         self.window.commands.sync()
         self.window.commands[key].trigger()
         self.settle()
+
+    def pick(self, name, title):
+        """Choose from the drop-down list with this accessible name."""
+        widget = self.find(name, QComboBox)
+        index = widget.findText(title)
+        assert index >= 0, [widget.itemText(at) for at in range(widget.count())]
+        widget.setCurrentIndex(index)
+        widget.activated.emit(index)
+        self.settle()
+
+    def formula(self, text):
+        field = self.find("Formula", QLineEdit)
+        field.setFocus()
+        field.setText(text)
+        QTest.keyClick(field, Qt.Key.Key_Return)
+        self.settle()
+
+    def copy_summary(self, title):
+        self.session.settle()
+        next(
+            each for each in self.tab("summary").copy.menu().actions() if each.text() == title
+        ).trigger()
+        return QApplication.clipboard().text()
 
     def _move(self, view, spot):
         QTest.mouseMove(self.view(view).viewport(), spot)

@@ -31,6 +31,9 @@ class Choice:
     dropped: Indices  # rows that a fit will not use, as the user's editor numbers them
     file_notes: tuple[str, ...]  # sentences on all else that was left out
 
+    def notes_for(self, rows: object) -> tuple[str, ...]:
+        return self.notes
+
     @property
     def notes(self) -> tuple[str, ...]:
         """Sentences on all that was left out."""
@@ -49,6 +52,7 @@ def choose(
     y: str | None = None,
     model: str | None = None,
     positive: str | None = None,
+    also: Sequence[str] = (),
 ) -> Choice:
     """Whatever is None gets its default. Raises Ambiguous if a column in use is in doubt."""
     notes = list(sheet.notes)
@@ -168,7 +172,7 @@ def _check_used(features: Sequence[SheetColumn], target: SheetColumn) -> None:
             raise InputError(f"The column {name} is chosen twice.", "Use it once, as x or as y.")
         if column.doubt:
             raise column.doubt
-        if column.content is Content.TEXT or (column is not target and len(column.words) > 2):
+        if column.content is Content.TEXT:
             raise InputError(
                 f"The column {name} holds text, not numbers, dates or two classes.",
                 "Choose another column, or check the separator and the header row.",

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from engine.data.formula.variables import AS_CATEGORY, AS_NUMBER, TRANSFORMS
 from engine.data.reading.limits import check_shape
 from engine.data.table import Kind, Table
 from engine.errors import InputError
@@ -14,7 +15,7 @@ from engine.models.model import Model
 from engine.models.terms import MAX_DEGREE
 from engine.settings import Settings
 from engine.validation import check_settings
-from gui.board.board import Board
+from gui.board.board import Board, Roles
 
 MAX_TEXT = 10_000
 ADDED_COLUMNS = 3  # to a file's: a class, a height, and the classes of "one against the rest"
@@ -66,13 +67,19 @@ def _check_table(table: Table) -> None:
 
 def _check_roles(board: Board, model: type[Model]) -> None:
     roles, table = board.roles, board.table
-    known = {*(column.name for column in table.numeric), None}
-    named = [("features", name) for name in roles.features]
-    for role, name in (*named, ("target", roles.target), ("up", roles.up), ("label", roles.label)):
+    numeric = {*(column.name for column in table.numeric), None}
+    named = [("features", name) for name in roles.features] + [
+        ("up", roles.up),
+        ("group", roles.group),
+    ]
+    for role, name in (*named, *(("where", each.column) for each in roles.where)):
         require(
-            name in known,
-            f"roles.{role}",
-            f"names “{name}”, which is not a column that can be fitted",
+            name in (*table.names, None), f"roles.{role}", f"names “{name}”, which is not a column"
+        )
+    for role in ("target", "label", "counts", "trials"):
+        name = getattr(roles, role)
+        require(
+            name in numeric, f"roles.{role}", f"names “{name}”, which is not a column of numbers"
         )
     used = (*roles.features, roles.target)
     require(len(set(used)) == len(used), "roles.features", "repeats a column, or holds the target")
@@ -82,13 +89,40 @@ def _check_roles(board: Board, model: type[Model]) -> None:
     require(is_class, "roles.label", "must be a column of classes")
     suits = board.has_classes or not model.classifies
     require(suits, "roles.target", f"must be a column of classes under the {model.key} model")
+    require(roles.up in numeric or roles.is_plane, "roles.up", "must be a column of numbers")
+    require(not (roles.counts and roles.trials), "roles.counts", "cannot go with `roles.trials`")
+    is_binomial = model.classifies and roles.trials != roles.target
+    require(is_binomial or not roles.trials, "roles.trials", "needs successes and a classifier")
+    _check_terms(roles, table)
+
+
+def _check_terms(roles: Roles, table: Table) -> None:
+    used = {variable.column for variable in roles.variables}
+    matches = all(roles.all_terms) and used == set(roles.features)
+    require(matches, "roles.terms", "must use every feature, and no other column")
+    for variable in roles.variables:
+        known = variable.transform in ("", AS_CATEGORY, AS_NUMBER, *TRANSFORMS)
+        require(known, "roles.terms", f"has an unknown transform of “{variable.column}”")
+        is_text, power = table[variable.column].kind is Kind.TEXT, variable.power
+        suits = not (is_text and variable.transform) and 0 < abs(power) <= MAX_DEGREE**2
+        require(
+            suits, "roles.terms", f"has a transform or a power that “{variable.column}” cannot take"
+        )
+    can_transform = table[roles.target].kind is Kind.NUMBER and not roles.trials
+    known = roles.target_transform in ("", *(TRANSFORMS if can_transform else ()))
+    require(known, "roles.target_transform", "is not a transform that the target can take")
+    for condition in roles.where:
+        has_labels = table[condition.column].kind in (Kind.TEXT, Kind.CLASS)
+        suits = isinstance(condition.value, str) == has_labels
+        require(suits, "roles.where", f"has a value that does not suit “{condition.column}”")
 
 
 def _check_settings(board: Board, settings: Settings, key: str) -> None:
     require(1 <= settings.degree <= MAX_DEGREE, f"{key}.degree", f"must be 1 to {MAX_DEGREE}")
     size = replace(board, settings=settings).parameter_count
     require(size <= MAX_PARAMETERS, f"{key}.degree", "is too high for so many features")
-    fits = settings.start is None or len(settings.start) == size
+    start = board.usable(settings).start
+    fits = start is None or len(start) == size
     require(fits, f"{key}.start", f"must hold one number for each parameter, {size} in all")
     with naming(key):
         check_settings(replace(settings, degree=1, start=None), 0, 1)

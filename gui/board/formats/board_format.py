@@ -11,6 +11,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 import numpy as np
 
+from engine.data.formula.variables import AS_NUMBER
 from engine.data.reading.limits import check_bytes
 from engine.data.reading.progress import unwatched
 from engine.data.reading.read import reading
@@ -23,6 +24,7 @@ from gui.board.formats.board_checks import MAX_TEXT, REMEDY, check_board, naming
 
 VERSION = 2
 LISTED_ROWS = 1_000  # longer columns are packed
+_SELDOM_USED = {"extra", "terms", "target_transform", "references", "where", "transform"}
 _PACKED = np.dtype("<f8")
 _PART = 3 * 4096  # a multiple of 3, so that base64 pads only the last
 _Record = TypeVar("_Record")
@@ -58,7 +60,8 @@ def board_to_dict(board: Board, pack: Callable[[Floats], object] = _packed) -> d
     """Values that JSON and TOML can both hold: whatever is None is left out."""
     data: dict[str, Any] = _plain(replace(board, table=Table(())), pack)
     del data["table"]  # it goes last, where it is out of a reader's way
-    columns = [column.without_unused_labels() for column in board.table.columns]
+    # The canvas's groups keep their places while they are empty.
+    columns = [c if board.drawn else c.without_unused_labels() for c in board.table.columns]
     stored = [
         {
             "name": c.name,
@@ -93,7 +96,15 @@ def board_from_dict(data: Mapping[str, Any], version: int = VERSION) -> Board:
 def _from_version_1(board: Board) -> Board:
     """Version 1 did not say whether the columns are the canvas's. A file's rows had a title."""
     made_here = board.recipe is not None or not board.title
-    return replace(board, drawn=made_here and board.table.names in CANVAS_COLUMNS)
+    board = replace(board, drawn=made_here and board.table.names in CANVAS_COLUMNS)
+    check_board(board)
+    # It took two classes for the numbers 0 and 1, which is not a category without an intercept.
+    roles, runs = board.roles, filter(None, (board.settings, board.pinned))
+    if any(each.degree > 1 or not each.intercept for each in runs):
+        for name in roles.categories(board.table):
+            roles = roles.with_variables(name, AS_NUMBER)
+    group = next((name for name in roles.categories(board.table) if name in roles.off_axis), None)
+    return replace(board, roles=replace(roles, group=group))
 
 
 def write_board(path: Path, board: Board, step: int | None, monitor: Monitor = unwatched) -> None:
@@ -142,8 +153,7 @@ def read_board(path: Path) -> tuple[Board, int | None]:
 def _plain(value: Any, pack: Callable[[Floats], object]) -> Any:
     if is_dataclass(value):
         value = {field.name: getattr(value, field.name) for field in fields(value)}
-        if value.get("extra") == {}:  # only a solver or a penalty from outside uses it
-            del value["extra"]
+        value = {key: item for key, item in value.items() if key not in _SELDOM_USED or item}
     if isinstance(value, Mapping):
         return {key: _plain(item, pack) for key, item in value.items() if item is not None}
     if isinstance(value, np.ndarray):

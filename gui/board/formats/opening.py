@@ -1,17 +1,40 @@
 """The board that a request asks for: blank, from a table, or from a board file."""
 
-from dataclasses import replace
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any
 
+from engine.data.formula import sample_of
+from engine.data.formula.parsing import column_named
+from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
 from engine.data.reading import Choice, Sheet, read_file
 from engine.errors import InputError
 from engine.models.model import MODELS, model_for
-from engine.types import Monitor
+from engine.models.terms import parameter_count
+from engine.solvers.solver import default_solver
+from engine.types import Indices, Monitor
 from engine.validation import check_settings
 from gui.board import presets
 from gui.board.board import Board
 from gui.board.formats.board_checks import check_board
 from gui.board.formats.board_format import read_board
-from gui.board.request import Request, is_board, resolve
+from gui.board.formats.specifying import check_request, from_sheet, with_row_options
+from gui.board.formula import specification_of, with_formula
+from gui.board.request import Request, is_board
+
+
+@dataclass(frozen=True, eq=False)
+class Imported:
+    board: Board
+    choice: Choice
+    lines: Indices  # each row's number in the file
+
+    @property
+    def notes(self) -> list[str]:
+        """Sentences on all that was left out of the file."""
+        table, roles = self.board.table, self.board.roles
+        notes = self.choice.notes_for(meeting_conditions(table, roles))
+        return [*notes, *dropped_for_terms(table, roles, self.lines)]
 
 
 def board_for(request: Request, monitor: Monitor | None = None) -> tuple[Board, int | None]:
@@ -22,52 +45,67 @@ def board_for(request: Request, monitor: Monitor | None = None) -> tuple[Board, 
         saved, step = read_board(request.path)
         board = _with_options(saved, request)
         return board, step if board.question == saved.question else None
-    return table_board(request, read_file(request.path, request.reading, monitor))[0], None
+    return table_board(request, read_file(request.path, request.reading, monitor)).board, None
 
 
-def table_board(request: Request, sheet: Sheet) -> tuple[Board, Choice]:
-    choice, settings = resolve(request, sheet)
-    return _checked(replace(presets.from_dataset(choice.dataset), settings=settings)), choice
+def table_board(request: Request, sheet: Sheet) -> Imported:
+    check_request(request)
+    choice, specification, settings = from_sheet(request, sheet)
+    board = presets.from_dataset(choice.dataset, specification=specification)
+    board = _with_settings(board, {**settings, **request.settings})
+    if "solver" not in request.settings:
+        board = board.with_settings(solver=default_solver(board.settings).key)
+    return Imported(_checked(board, sheet.lines), choice, sheet.lines)
 
 
 def _with_options(board: Board, request: Request) -> Board:
+    check_request(request)
     if request.positive is not None:
         raise InputError(
             "--positive applies only to a table.", "Leave it out: a board's classes are settled."
         )
-    if not (request.x or request.y or request.settings):
+    if request == Request(request.path, request.reading):
         return board
-    if request.x or request.y:
-        features = tuple(_column_name(board, name) for name in request.x)
-        target = _column_name(board, request.y) if request.y else board.roles.target
-        if len({*features, target}) <= len(features):
-            raise InputError("A column is chosen twice.", "Use it once, as x or as y.")
-        board = presets.with_columns(board, features or board.roles.features, target)
-        board = board.with_settings(model=model_for(board.has_classes).key)
+    board = _with_columns(board, request)
+    specification = with_row_options(specification_of(board), request, board.table)
+    board = presets.with_specification(board, specification)
     model = MODELS[request.settings.get("model", board.settings.model)]
     if model.classifies and not board.has_classes:
-        if request.y:
+        if request.y or request.formula:
             raise InputError(
-                f"The column “{request.y}” does not hold classes.", "Use the linear model."
+                f"The column “{board.roles.target}” does not hold classes.", "Use the linear model."
             )
         board = presets.with_task(board, model.key, board.is_plane)
-    board = board.with_settings(**request.settings)
+    return _checked(_with_settings(board, request.settings))
+
+
+def _with_columns(board: Board, request: Request) -> Board:
+    if request.formula is not None:
+        return with_formula(board, request.formula)
+    if not (request.x or request.y):
+        return board
+    features = tuple(column_named(name, board.table.names) for name in request.x)
+    numeric = [column.name for column in board.table.numeric]
+    target = column_named(request.y, numeric) if request.y else board.roles.target
+    if len({*features, target}) <= len(features):
+        raise InputError("A column is chosen twice.", "Use it once, as x or as y.")
+    board = presets.with_columns(board, features or board.roles.features, target)
+    return board.with_settings(model=model_for(board.has_classes).key)
+
+
+def _with_settings(board: Board, given: Mapping[str, Any]) -> Board:
+    values = dict(given)
+    if "degree" in values and not board.is_plain:
+        parameter_count(1, values["degree"], intercept=True)  # which refuses a bad degree
+        board = board.with_degree(values.pop("degree"))
+    board = board.with_settings(**values)
     # That may have replaced a solver that does not apply, which should be refused.
-    return _checked(replace(board, settings=board.settings.with_values(**request.settings)))
+    return replace(board, settings=board.settings.with_values(**values))
 
 
-def _checked(board: Board) -> Board:
-    check_settings(board.settings, len(board.table), len(board.roles.features))
+def _checked(board: Board, lines: Indices | None = None) -> Board:
+    if board.roles.weights or board.coding.problem:  # so that a refusal names the file's own row
+        sample_of(board.table, board.roles.specification, board.settings.intercept, lines)
+    check_settings(board.usable(board.settings), len(board.table), len(board.coding.columns))
     check_board(board)
     return board
-
-
-def _column_name(board: Board, wanted: str) -> str:
-    names = [column.name for column in board.table.numeric]
-    alike = [name for name in names if name.casefold() == wanted.strip().casefold()]
-    if not alike:
-        raise InputError(
-            f"There is no column called “{wanted}” that can be fitted.",
-            f"The columns are {', '.join(names)}.",
-        )
-    return wanted if wanted in alike else alike[0]

@@ -16,11 +16,23 @@ from engine.settings import Settings
 from gui.board import edits, presets
 from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
 from gui.board.formats.board_format import VERSION, board_from_dict, board_to_dict
+from gui.board.formula import with_formula
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.measures import suggestion
 
 SOURCES = ("data", "points", "board")
-CHANGES = ("recipe", "move", "remove", "add", "roles", "settings", "race", "show", "display")
+CHANGES = (
+    "recipe",
+    "move",
+    "remove",
+    "add",
+    "roles",
+    "fit",
+    "settings",
+    "race",
+    "show",
+    "display",
+)
 DEFAULT = "default"  # stands for None, which TOML lacks
 
 Number = Annotated[float, msgspec.Meta(ge=-1e100, le=1e100)]
@@ -48,6 +60,9 @@ def changed(board: Board, entries: Entries) -> Board:
         if changes := entries.get(key, _TABLE, _KEYS):
             with within(f"`{key}`"):
                 board = _merged(board, key, record, changes)
+        if key == "roles" and (text := entries.get("fit", str, 'a formula such as "y ~ x"')):
+            with within("`fit`"):
+                board = with_formula(board, text)
     if "race" in entries:
         rival = entries.get("race", _TABLE | Literal["none"], 'the rival\'s settings, or "none"')
         board = replace(board, pinned=None)

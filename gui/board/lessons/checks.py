@@ -6,9 +6,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from engine.data.typed import typed_number
 from engine.errors import InputError
 from gui.board.lessons.measures import MEASURES, Moment, measure, suggestion
-from gui.board.typed_numbers import typed_number
 
 SHOWN = "shown"
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {

@@ -61,9 +61,9 @@ class Moment:
     def rows(self, test: bool = False, at_most: float = math.inf) -> Sample:
         solution = _needed(self.frame.solution)
         sample = _needed(solution.test) if test else solution.sample
-        if not 0 < len(sample.y) <= at_most:
+        if not 0 < sample.n <= at_most:
             raise _Undefined
-        return sample
+        return sample.written_out()
 
     def classes(self, at_most: float = math.inf) -> Sample:
         if not self.frame.board.classifies:
@@ -149,7 +149,7 @@ MEASURES: dict[str, Measure] = {
     "rate": Measure(lambda m: m.fit.rate),
     "rate_limit": Measure(lambda m: m.fit.rate_limit),
     "condition": Measure(lambda m: m.fit.condition),
-    "degree": _setting("degree"),
+    "degree": Measure(lambda m: m.frame.board.degree),
     "ridge": _setting("ridge"),
     "momentum": _setting("momentum"),
     "neighbours": Measure(lambda m: m.frame.board.display.neighbours),

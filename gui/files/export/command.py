@@ -51,10 +51,10 @@ def _board_for(request: Request) -> tuple[Board, int | None]:
             raise InputError("A lesson has its own data and settings.", "Leave out the options.")
         stage = read_lesson(path).stages[0]
         return stage.board, stage.step
-    board, choice = table_board(request, read_file(path, request.reading))
-    for note in choice.notes:
+    imported = table_board(request, read_file(path, request.reading))
+    for note in imported.notes:
         _tell(note)
-    return board, None
+    return imported.board, None
 
 
 def _tell(note: str) -> None:

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QLineEdit, QWidget
 
+from engine.data.typed import typed_number
 from engine.errors import InputError
 from gui.board.frame import Frame
-from gui.board.typed_numbers import typed_number
 from gui.files.export.figure import height_for
 from gui.files.export.formats import FORMATS, GIF, PNG, Format
 from gui.views.catalogue import VIEWS

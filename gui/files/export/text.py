@@ -15,12 +15,8 @@ from gui.text.script import MOST_INLINE_CELLS, script, script_data
 
 
 def write_points(path: Path, frame: Frame, monitor: Monitor) -> None:
-    board, test = frame.board, frame.solution.test if frame.solution else None
-    table, roles, held_out = board.table, board.roles, test.rows if test else None
-    columns = point_columns(
-        table, roles.features, roles.target, frame.step_predictor, board.threshold, held_out
-    )
-    _write_csv(path, columns, monitor)
+    test = frame.solution.test if frame.solution else None
+    _write_csv(path, point_columns(frame.board, frame.step_predictor, test), monitor)
 
 
 def write_steps(path: Path, fit: Fit, monitor: Monitor) -> None:
@@ -29,14 +25,12 @@ def write_steps(path: Path, fit: Fit, monitor: Monitor) -> None:
 
 def write_script(path: Path, fit: Fit, solution: Solution, monitor: Monitor) -> Path | None:
     """Returns the file that a large table went to. Nobody was asked about it, so it is new."""
-    table, target = solution.board.table, solution.board.roles.target
-    data, beside = script_data(fit, target, solution.sample, solution.test), None
-    tested = solution.test is not None and len(solution.test.y) > 0
+    data, beside = script_data(fit, solution), None
     with replacing(path) as draft:
         if len(data) * len(data[0].values) > MOST_INLINE_CELLS:
             names = (f"{path.stem} data{f' {n}' * (n > 1)}.csv" for n in count(1))
             beside = next(each for each in map(path.with_name, names) if not each.exists())
-        source = script(fit, table, target, beside.name if beside else data, tested)
+        source = script(fit, solution, beside.name if beside else data)
         draft.write_text(source, encoding="utf-8")
         if beside:
             _write_csv(beside, data, monitor)

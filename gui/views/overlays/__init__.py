@@ -11,6 +11,7 @@ from gui.views.overlays.margins import MarginLines, Mistakes, Perpendiculars
 from gui.views.overlays.neighbours import Neighbours
 from gui.views.overlays.overlay import Overlay
 from gui.views.overlays.points import PointMarkers
+from gui.views.overlays.pooled import PooledFit
 from gui.views.overlays.probe import Probe
 from gui.views.overlays.residuals import ResidualLines, ResidualSquares
 from gui.views.overlays.shading import Shading
@@ -22,6 +23,7 @@ OVERLAYS: tuple[type[Overlay], ...] = (
     FitLine,
     ResidualLines,
     ResidualSquares,
+    PooledFit,
     Mistakes,
     Perpendiculars,
     MarginLines,

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from engine import Fit
 from engine.geometry.confidence_bands import band_edges, band_outline
-from engine.geometry.contours import NO_PATH
+from engine.geometry.contours import NO_PATH, joined
 from engine.statistics.inference import Uncertainty, uncertainty, withheld
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -47,16 +47,26 @@ class Band(Overlay):
         # A band that belongs to an earlier fit would not lie along the one that is drawn.
         spread = None if self.work.busy else self.work.result
         colour, section = self.theme.solver_colour(board.settings.solver), frame.points.section
+        colour = self.theme.palette.muted if frame.points.lines else colour
         if self.memo.changed("colour", colour):
             self.edges.setPen(self.theme.pen(colour, 1.5, self.style))
             self.fill.setBrush(translucent(colour, self.strength))
-        if self.memo.changed("band", spread, section, self.view.ranges, board.threshold):
+        if self.memo.changed(
+            "band", spread, frame.points.sections, self.view.ranges, board.threshold
+        ):
             edges, area = NO_PATH, QPainterPath()
             if spread and board.is_plane:
                 edges = band_edges(spread, section, self.view.ranges, board.threshold)
             elif spread:
-                edges = band_outline(spread, section, self.view.ranges, self.for_new_point)
-                area = pg.arrayToQPath(*(values[~np.isnan(values)] for values in edges))
+                pieces = [
+                    piece
+                    for each in frame.points.sections
+                    for piece in band_outline(spread, each, self.view.ranges, self.for_new_point)
+                ]
+                edges = joined(pieces)
+                area.setFillRule(Qt.FillRule.WindingFill)
+                for piece in pieces:
+                    area.addPath(pg.arrayToQPath(*(values[~np.isnan(values)] for values in piece)))
             self.edges.set(*edges)
             self.fill.setPath(area)
         if fit is None:

@@ -27,7 +27,7 @@ def by_hand_controls(session: Session) -> list[Control]:
 
 def _score(frame: Frame) -> str:
     card, own = score_card(frame), guess_loss(frame)
-    total = f" Over all the points: {total_text(own, frame.board.display.notation)}." if own else ""
+    total = f" Over all the points: {total_text(own, frame.board)}." if own else ""
     return f"{card[0].upper()}{card[1:].rstrip('…')}.{total}"
 
 
@@ -65,10 +65,11 @@ class ParameterSlider(Slider):
         return Scale(-self.reach, self.reach, 200, limits=(-LARGEST, LARGEST))
 
     def _get(self, board: Board) -> float:
-        return board.settings.start[self.index] if board.settings.start else 0.0
+        start = board.usable(board.settings).start
+        return start[self.index] if start else 0.0
 
     def _set(self, board: Board, value: float) -> Board:
-        start = list(board.settings.start or (0.0,) * board.parameter_count)
+        start = board.start.parameters.tolist()
         if self.index < len(start):
             start[self.index] = value + 0.0  # never −0
         return board.with_settings(start=tuple(start))

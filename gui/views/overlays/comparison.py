@@ -34,13 +34,15 @@ class Comparison(Overlay, Generic[Result]):
         inputs: object,
         at_once: bool,
     ) -> Result | None:
-        """The newest result of `work` on the fitted rows. `inputs` are all else that it uses."""
+        """The newest result of `work` on the fitted points. `inputs` are all else that it uses."""
         board, solution = frame.board, frame.solution
-        if self.memo.changed("task", board.roles, board.classifies):
+        if self.memo.changed("task", board.roles, board.classifies, board.coding):
             self.work.clear()
         if solution is not None and len(solution.sample.y):
             sample = solution.sample
-            self.work.request((sample, inputs), lambda monitor: work(sample, monitor), at_once)
+            self.work.request(
+                (sample, inputs), lambda monitor: work(sample.written_out(), monitor), at_once
+            )
         elif not frame.updating:
             self.work.clear()
         return self.work.result

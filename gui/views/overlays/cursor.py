@@ -4,6 +4,7 @@ import numpy as np
 
 from gui.board.edits import positions
 from gui.board.frame import Frame
+from gui.board.groups import groups
 from gui.board.keys import Offer
 from gui.board.points import MAX_MARKERS
 from gui.board.thinning import evenly
@@ -56,7 +57,7 @@ class Cursor(Overlay):
         placing = (
             board.has_classes and tool in (Tool.POINT, Tool.SPRAY) and interaction.hover is None
         )
-        placing = placing and board.offers(Offer.POINTS)
+        placing = placing and board.offers(Offer.POINTS) and not groups(board)
         state = interaction.pointer, interaction.by_keys, interaction.new_class, tool, placing
         if not self.memo.changed("tool", state):
             return

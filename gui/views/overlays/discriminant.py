@@ -56,7 +56,7 @@ class DiscriminantAnalysis(Comparison[tuple[Discriminant, str]]):
             return model, mistakes_text(model.predictor, sample, threshold)
 
         found = self.worked_out(frame, work, threshold, is_quick(frame))
-        looks = frame.points.section, self.view.ranges, self.view.pixel, names, threshold
+        looks = frame.points.sections, self.view.ranges, self.view.pixel, names, threshold
         if self.memo.changed("marks", found, looks):
             for item in self.items.childItems():
                 item.set()
@@ -65,6 +65,8 @@ class DiscriminantAnalysis(Comparison[tuple[Discriminant, str]]):
         if found is None:
             return self.excuse()
         keys = [LegendEntry(f"LDA: {found[1]}", colours.text, DASHED)]
+        if frame.points.section.columns is None:
+            return keys
         if not board.is_plane:
             return [*keys, LegendEntry("class means and their Gaussians", colours.text, symbol="+")]
         keys.append(LegendEntry("means, with ellipses at 1 and 2 s.d.", colours.text, symbol="+"))
@@ -80,11 +82,16 @@ class DiscriminantAnalysis(Comparison[tuple[Discriminant, str]]):
         self.line.set(*outline(frame, model.predictor, ranges))
         if section.up is None:
             self.divide.set(*boundary(frame, model.predictor, ranges))
-            outlines = model.bells(section.across) * (1, BELL_HEIGHT)
-            means = np.stack([model.means[:, section.across], outlines[..., 1].max(axis=1)], axis=1)
+        if section.columns is None:  # its Gaussians are of terms that the axes do not show
+            return
+        if section.up is None:
+            outlines = model.bells(section.columns[0]) * (1, BELL_HEIGHT)
+            means = np.stack(
+                [model.means[:, section.columns[0]], outlines[..., 1].max(axis=1)], axis=1
+            )
             away = np.array([[0.0, 1.0], [0.0, 1.0]])
         else:
-            pair = section.across, section.up
+            pair = section.columns[0], section.columns[1]
             lift = np.full((2, 1, 2), np.nan)
             outlines = np.hstack([model.ellipses(1, pair), lift, model.ellipses(2, pair)])
             means = model.means[:, pair]

@@ -1,7 +1,9 @@
 """The fit, its rival in a race, and the trail of earlier fits."""
 
+import numpy as np
+
 from engine import Predictor
-from engine.geometry.contours import NO_PATH, Path
+from engine.geometry.contours import NO_PATH, Path, joined
 from engine.geometry.curves import VALUE_LINES, fitted_curve, level_lines, value_lines
 from engine.models.predictor import threshold_score
 from engine.numerals import number
@@ -25,9 +27,8 @@ def boundary(frame: Frame, predictor: Predictor | None, view: tuple[Span, Span])
     """Where the predicted class changes. At θ = 0 that is nowhere."""
     if predictor is None or predictor.is_zero:
         return NO_PATH
-    return level_lines(
-        predictor, frame.points.section, view, [threshold_score(frame.board.threshold)]
-    )
+    level = threshold_score(frame.board.threshold)
+    return joined(level_lines(predictor, each, view, [level]) for each in frame.points.sections)
 
 
 def outline(frame: Frame, predictor: Predictor | None, view: tuple[Span, Span]) -> Path:
@@ -36,7 +37,7 @@ def outline(frame: Frame, predictor: Predictor | None, view: tuple[Span, Span]) 
     if predictor is None:
         return NO_PATH
     if not board.is_plane:
-        return fitted_curve(predictor, points.section, view)
+        return joined(fitted_curve(predictor, each, view) for each in points.sections)
     if board.classifies:
         return boundary(frame, predictor, view)
     return value_lines(predictor, points.section, view, height_span(board, points.fitted.target))
@@ -49,6 +50,7 @@ class FitLine(Overlay):
         super().__init__(view)
         pen = self.theme.pen(self.theme.palette.muted, 1.5, DASHED)
         self.divide, self.rival, self.line = (self.add(Line(pen)) for _ in range(3))
+        self.group_lines: dict[int, Line] = {}
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, theme, ranges = frame.board, self.theme, self.view.ranges
@@ -61,7 +63,9 @@ class FitLine(Overlay):
         under_sigmoid = board.classifies and not board.is_plane
         drawn = frame.predictor, frame.rival_predictor
         if self.memo.changed("lines", drawn, ranges, frame.points, board.threshold):
-            self.line.set(*outline(frame, frame.predictor, ranges))
+            grouped = bool(frame.points.lines)
+            self.line.set(*outline(frame, None if grouped else frame.predictor, ranges))
+            self._draw_groups(frame)
             self.rival.set(*outline(frame, frame.rival_predictor, ranges))
             self.divide.set(
                 *(boundary(frame, frame.predictor, ranges) if under_sigmoid else NO_PATH)
@@ -73,20 +77,34 @@ class FitLine(Overlay):
         if contoured:
             low, high = height_span(board, frame.points.fitted.target)
             what += f", {number((high - low) / (VALUE_LINES - 1))} apart"
+        if frame.points.lines:
+            what, colour = "fit for each group", theme.palette.text
         keys = [LegendEntry(what + self._whereabouts(frame), colour)]
         if rival:
             own_name, rival_name = run_names(board)
             keys = [LegendEntry(own_name, colour), LegendEntry(rival_name, rival_colour, DASHED)]
         return (
             [*keys, LegendEntry(at_threshold, theme.palette.muted, DASHED)]
-            if under_sigmoid
+            if under_sigmoid and not frame.points.section.on_levels
             else keys
         )
 
+    def _draw_groups(self, frame: Frame) -> None:
+        sections, predictor = frame.points.lines, frame.predictor
+        for index in sections.keys() - self.group_lines.keys():
+            pen = self.theme.pen(self.theme.palette.groups[index], 3.5)
+            self.group_lines[index] = self.add(Line(pen))
+        for index, line in self.group_lines.items():
+            if predictor is not None and index in sections:
+                line.set(*fitted_curve(predictor, sections[index], self.view.ranges))
+            else:
+                line.set()
+
     def _whereabouts(self, frame: Frame) -> str:
         """Descent on data far from zero spends its first steps out of sight."""
-        y, (bottom, top) = self.line.yData, self.view.ranges[1]
-        if frame.board.is_plane:
+        y = np.concatenate([line.yData for line in (self.line, *self.group_lines.values())])
+        y, (bottom, top) = y[~np.isnan(y)], self.view.ranges[1]
+        if frame.board.is_plane or not len(y):
             lost = not len(y) and frame.predictor is not None and not frame.predictor.is_zero
             return " (out of sight)" * lost
         return (
@@ -115,7 +133,7 @@ class Trail(Overlay):
             for index, line in enumerate(self.lines):
                 line.setPen(theme.pen(translucent(colour, 0.12 + 0.07 * index), 1.5))
         steps = [step for step in frame.timeline.pace.beats if step < frame.position]
-        steps = steps[-TRAIL_LENGTH:] if fit else []
+        steps = steps[-max(1, TRAIL_LENGTH // len(frame.points.sections)) :] if fit else []
         if self.memo.changed("lines", fit, steps, ranges, frame.points, frame.board.threshold):
             earlier = [at(fit, step) for step in steps if fit]
             padded = [None] * (TRAIL_LENGTH - len(earlier)) + [*earlier]

@@ -7,7 +7,7 @@ from functools import partial
 
 import numpy as np
 
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from engine.models.predictor import Predictor, log_odds
 from engine.numerics.monomials import monomials
 from engine.types import Floats, Span
@@ -45,8 +45,10 @@ def handles(
 ) -> list[Handle]:
     """`aspect` is the plot's width over its height, and `level` the score on the boundary.
 
-    A regression plane and a curved boundary have no handles.
+    A regression plane, a curved boundary and a fit that bends only on these axes have no handles.
     """
+    if section.columns is None or section.undone:
+        return []
     basis = predictor.basis
     straight = predictor.model.classifies and basis.degree == 1
     found = []
@@ -57,6 +59,11 @@ def handles(
     elif straight and (basis.intercept or basis.features == 2):
         found = _on_boundary(predictor, section, view, aspect, level)
     return [handle for handle in found if np.isfinite([handle.x, handle.y]).all()]
+
+
+def _columns(section: Section) -> tuple[int, ...]:
+    assert section.columns is not None
+    return section.columns
 
 
 def _inside(values: Floats | float, span: Span) -> Floats:
@@ -78,7 +85,7 @@ def _on_curve(predictor: Predictor, section: Section, view: tuple[Span, Span]) -
     if not basis.intercept:
         xs = np.delete(xs, np.abs(xs).argmin())
     terms = [*monomials(basis.features, degree), ()]
-    places = [terms.index((section.across,) * power) for power in powers]
+    places = [terms.index(_columns(section)[:1] * power) for power in powers]
     classifies, unit = predictor.model.classifies, np.abs(xs).max()
     scores = predictor.score(section.features(xs))
     ys = _inside(predictor.model.predict(scores), view[1])
@@ -104,7 +111,7 @@ def _slid_into_sight(
     predictor: Predictor, section: Section, view: tuple[Span, Span], xs: Floats
 ) -> Floats:
     """Move a line's two handles along it, to the part of it that is in view, if there is one."""
-    slope, (width, height) = predictor.parameters[section.across], np.ptp(view, axis=1)
+    slope, (width, height) = predictor.parameters[_columns(section)[0]], np.ptp(view, axis=1)
     edges = _inside(np.array(view[1]), view[1]) - predictor.score(section.features(xs[0]))
     left, right = _inside(np.sort(xs[0] + edges / slope), view[0])
     run = right - left
@@ -118,7 +125,7 @@ def _straight(
 ) -> Floats:
     """The parameters with these weights on the plot's axes, and the score `level` at `point`."""
     parameters = predictor.parameters.copy()
-    parameters[[section.across] if section.up is None else [section.across, section.up]] = weights
+    parameters[list(_columns(section))] = weights
     if predictor.basis.intercept:
         parameters[-1] = level - section.features(*point)[0] @ parameters[:-1]
     return parameters
@@ -126,7 +133,7 @@ def _straight(
 
 def _on_sigmoid(predictor: Predictor, section: Section, span: Span, level: float) -> list[Handle]:
     centre, width = (span[0] + span[1]) / 2, span[1] - span[0]
-    slope = predictor.parameters[section.across]
+    slope = predictor.parameters[_columns(section)[0]]
     above = predictor.score(section.features(centre))[0] - level
     middle = float(_inside(centre - above / slope, span)) if slope else centre
     reach = min(2 / abs(slope), width / 4)
@@ -155,7 +162,7 @@ def _on_boundary(
     low, high = np.array(view).T
     sides = np.array([aspect, 1.0]) / min(aspect, 1.0)
     centre, unit = (low + high) / 2, (high - low) / sides
-    weights = predictor.parameters[np.array([section.across, section.up])] * unit
+    weights = predictor.parameters[list(_columns(section))] * unit
     steepness = np.hypot(*weights)
     if steepness:
         normal = weights / steepness

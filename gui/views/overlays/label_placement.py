@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.geometry.contours import Path
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from engine.models.predictor import Predictor
 from engine.types import Floats, Span
 

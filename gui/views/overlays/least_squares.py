@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from engine import Predictor
 from engine.comparisons.least_squares_classifier import least_squares_classifier
 from engine.data.table import Sample
-from engine.geometry.contours import NO_PATH
+from engine.geometry.contours import NO_PATH, joined
 from engine.geometry.curves import fitted_curve, level_lines
 from engine.types import Monitor
 from gui.board.board import Board
@@ -38,7 +38,7 @@ class LeastSquaresBoundary(Comparison[tuple[Predictor, str]]):
         return board.classifies
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
-        board, section, ranges = frame.board, frame.points.section, self.view.ranges
+        board, sections, ranges = frame.board, frame.points.sections, self.view.ranges
         terms = board.settings.degree, board.settings.intercept
 
         def work(sample: Sample, monitor: Monitor) -> tuple[Predictor, str]:
@@ -46,13 +46,13 @@ class LeastSquaresBoundary(Comparison[tuple[Predictor, str]]):
             return predictor, mistakes_text(predictor, sample, 0.5)
 
         found = self.worked_out(frame, work, terms, is_quick(frame))
-        if self.memo.changed("lines", found, section, ranges):
+        if self.memo.changed("lines", found, sections, ranges):
             line = boundary = NO_PATH
             if found and not found[0].is_zero:
-                boundary = level_lines(found[0], section, ranges, [0.0])
+                boundary = joined(level_lines(found[0], each, ranges, [0.0]) for each in sections)
             if found and not board.is_plane:
                 # The classes stand at heights 0 and 1, so −1 and +1 are drawn there.
-                x, score = fitted_curve(found[0], section, ranges)
+                x, score = joined(fitted_curve(found[0], each, ranges) for each in sections)
                 line = x, (score + 1) / 2
             self.line.set(*line)
             self.boundary.set(*boundary)

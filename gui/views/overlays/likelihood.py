@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import cycle
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from gui.board.frame import Frame
 from gui.board.thinning import evenly
 from gui.session.cost import is_quick
 from gui.session.session import Session
-from gui.text.narration import cell_text
+from gui.text.narration import prediction_text
 from gui.text.probe import probability_text
 from gui.views.overlays.comparison import Comparison
 from gui.views.plotting.captions import LegendEntry
@@ -59,7 +60,7 @@ def _totals(result: Likelihood) -> str:
 
 
 def _mean_text(board: Board, flat: Predictor) -> str:
-    return cell_text(board, board.roles.target, flat.parameters[-1])
+    return prediction_text(board, flat.parameters[-1])
 
 
 class LikelihoodMarks(Comparison[_Found]):
@@ -147,12 +148,12 @@ class LikelihoodMarks(Comparison[_Found]):
         if real is None:
             return
         if flat:
-            mean = drawn.parameters[-1]
+            mean = float(frame.points.section.heights(drawn.parameters[-1:])[0])
             self.flat.set(across, within_reach(np.repeat(mean, 2), up))
             if up[0] < mean < up[1]:
                 text = f"flat line: the mean, {_mean_text(frame.board, drawn)}"
                 self.label.beside(text, across[1], mean, self.theme.px(4))
-        if real.margin is not None:
+        if real.margin is not None and not frame.board.roles.trials:
             unlikeliest = np.argsort(real.margin)[: FEW_TAGS if len(marks) > ALL_TAGGED else None]
             texts = {i: _brief(float(real.margin[i])) for i in unlikeliest}
             self.tags.set([(text, marks.x[i], marks.y[i]) for i, text in texts.items()])
@@ -172,16 +173,20 @@ class LikelihoodMarks(Comparison[_Found]):
         marks, section, (across, up) = frame.points.fitted, frame.points.section, self.view.ranges
         width = self.view.pixel[0] * self.theme.px(BELL_PIXELS)
         if len(marks) <= MOST_OWN_BELLS:
-            places = marks.X
+            base, places = marks.x, marks.X
             reach = width * bell_height(marks.target - drawn.predict(places), sigma)
             x, y = within_reach(marks.x, across), within_reach(marks.y, up)
             self.densities.set(*segments(x, y, x + np.nan_to_num(reach), y))
         else:
             low, high = np.clip([marks.x.min(), marks.x.max()], *across)
-            places = section.features(np.linspace(low, high, 2 * SPACED_BELLS + 1)[1::2])
-        outlines = bells(drawn, places, sigma, width, section.across)
+            base = np.linspace(low, high, 2 * SPACED_BELLS + 1)[1::2]
+            base = np.array(section.on_levels[:MOST_OWN_BELLS]) if section.on_levels else base
+            sections = frame.points.sections  # the groups take turns
+            places = np.vstack([each.features(x) for x, each in zip(base, cycle(sections))])
+        outlines = bells(base, drawn.predict(places), sigma, width)
+        outlines[..., 1] = section.heights(outlines[..., 1])
         x, y = within_reach(outlines[..., 0], across), within_reach(outlines[..., 1], up)
         lift = np.full((len(x), 1), np.nan)
         self.bells.set(np.hstack([x, lift]).ravel(), np.hstack([y, lift]).ravel())
-        base = within_reach(places[:, section.across], across)
+        base = within_reach(base, across)
         self.bases.set(*segments(base, y[:, 0], base, y[:, -1]))

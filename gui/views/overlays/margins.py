@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
-from engine.geometry.contours import NO_PATH, Path
+from engine.geometry.contours import NO_PATH, Path, joined
 from engine.geometry.curves import feet_on_boundary, level_lines, segments, within_reach
 from engine.models.logistic import sigmoid
 from engine.models.predictor import threshold_score
@@ -16,6 +16,7 @@ from gui.board.keys import Shown
 from gui.board.thinning import evenly
 from gui.views.overlays.label_placement import spot_outside
 from gui.views.overlays.overlay import Overlay
+from gui.views.overlays.points import counted_sizes
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DOTTED, Dots, Label, Line, Strokes, marker_size
 from gui.views.plotting.view import View
@@ -42,14 +43,21 @@ class Mistakes(Overlay):
     def draw(self, frame: Frame) -> list[LegendEntry]:
         marks, assessment = frame.points.fitted, frame.assessment
         wrong = np.empty(0, dtype=np.intp)
-        if assessment is not None and assessment.wrong is not None:
+        if assessment is not None and assessment.wrong is not None and not frame.board.roles.trials:
             wrong = np.flatnonzero(assessment.wrong)
             wrong = wrong[evenly(len(wrong), MAX_RINGS)]
         if self.memo.changed("rings", marks, wrong.tobytes()):
             size = round(marker_size(self.theme, len(frame.points.drawn)) * 1.6) + 3
-            self.rings.set(marks.x[wrong], marks.y[wrong], size)
+            drawn = frame.points.drawn.rows
+            if len(wrong) and (sizes := counted_sizes(self.theme, frame.board, drawn)) is not None:
+                around = 1.2 * sizes[np.searchsorted(drawn, marks.rows[wrong])] + 7
+                self.rings.set_sized(marks.x[wrong], marks.y[wrong], around)
+            else:
+                self.rings.set(marks.x[wrong], marks.y[wrong], size)
         if assessment is None:
             return []
+        if frame.board.roles.trials:  # most rows hold both outcomes, so none is ringed
+            return [LegendEntry(self._text(frame))]
         return [LegendEntry(self._text(frame), self.theme.palette.text, symbol="o", hollow=True)]
 
     def _text(self, frame: Frame) -> str:
@@ -63,7 +71,7 @@ class Mistakes(Overlay):
             return "misclassified"
         if self.memo.changed("count", solution, frame.step, frame.timeline.by_hand, threshold):
             wrong = mistakes(predictor, sample, threshold)
-            self._count = f"{wrong:,} of {len(sample.y):,} misclassified"
+            self._count = f"{wrong:,} of {sample.n:,} misclassified"
         return self._count
 
 
@@ -77,7 +85,9 @@ class Perpendiculars(Overlay):
 
     @classmethod
     def applies(cls, board: Board) -> bool:
-        return board.classifies and board.settings.degree == 1 and not board.roles.off_axis
+        return (
+            board.classifies and board.degree == 1 and board.is_plain and not board.roles.off_axis
+        )
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         marks, section, ranges = frame.points.fitted, frame.points.section, self.view.ranges
@@ -112,7 +122,9 @@ class MarginLines(Overlay):
 
     @classmethod
     def applies(cls, board: Board) -> bool:
-        return board.classifies
+        return board.classifies and (
+            board.is_plane or board.roles.across not in board.coding.levels
+        )
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         predictor, ranges = frame.predictor, self.view.ranges
@@ -121,9 +133,12 @@ class MarginLines(Overlay):
             for (score, name, _), line, label in zip(LEVELS, self.lines, self.labels, strict=True):
                 path = NO_PATH
                 if predictor is not None:
-                    path = level_lines(predictor, frame.points.section, ranges, [score])
+                    sections = frame.points.sections
+                    path = joined(
+                        level_lines(predictor, each, ranges, [score]) for each in sections
+                    )
                 line.set(*path)
-                self._label(frame, label, path, score, name)
+                self._label(frame, label, NO_PATH if frame.points.lines else path, score, name)
         return self._keys if predictor else []
 
     def _label(self, frame: Frame, label: Label, path: Path, score: float, name: str) -> None:

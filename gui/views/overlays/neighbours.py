@@ -6,9 +6,9 @@ import numpy as np
 
 from engine.comparisons.neighbours import knn_predict, winning_share
 from engine.data.table import Sample
-from engine.geometry.contours import NO_PATH, Path, contour_lines
+from engine.geometry.contours import NO_PATH, Path, contour_lines, joined
 from engine.geometry.curves import within_reach
-from engine.types import Monitor
+from engine.types import Floats, Monitor
 from gui.board.frame import Frame
 from gui.session.session import Session
 from gui.views.overlays.comparison import Comparison
@@ -48,7 +48,7 @@ class Neighbours(Comparison[_Trace]):
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, section, (across, up) = frame.board, frame.points.section, self.view.ranges
-        k, levels = board.display.neighbours, []
+        k, sections, levels = board.display.neighbours, frame.points.sections, []
         if board.is_plane and board.classifies:
             levels = [winning_share(k, board.threshold)]
         elif board.is_plane:
@@ -58,17 +58,24 @@ class Neighbours(Comparison[_Trace]):
         cells = FINE_GRID if still and len(levels) == 1 and k <= MOST_SLID else COARSE_GRID
 
         def work(sample: Sample, monitor: Monitor) -> _Trace:
+            def predicted(places: Floats) -> Floats:
+                known, found = ~np.isnan(places).any(axis=1), np.full(len(places), np.nan)
+                found[known] = knn_predict(sample.X, sample.y, places[known], k, monitor)
+                return found
+
             if not levels:
-                x = np.linspace(*across, ALONG_A_LINE)
-                y = knn_predict(sample.X, sample.y, section.features(x), k, monitor)
-                return _Trace(k, _corners((x, within_reach(y, up))))
+                x = section.along(across, ALONG_A_LINE)
+                heights = (each.heights(predicted(each.features(x))) for each in sections)
+                lines = ((x, np.where(np.isnan(y), np.nan, within_reach(y, up))) for y in heights)
+                return _Trace(k, joined(map(_corners, lines)))
             xs, ys = np.linspace(*across, cells[0]), np.linspace(*up, cells[1])
-            grid = section.features(xs[None, :], ys[:, None])
-            votes = knn_predict(sample.X, sample.y, grid, k, monitor)
+            votes = predicted(section.features(xs[None, :], ys[:, None]))
             return _Trace(k, contour_lines(xs, ys, votes.reshape(len(ys), len(xs)), levels))
 
         # Never at once: the first search has SciPy to load.
-        found = self.worked_out(frame, work, (k, section, across, up, levels, cells), at_once=False)
+        found = self.worked_out(
+            frame, work, (k, sections, across, up, levels, cells), at_once=False
+        )
         if self.memo.changed("line", found):
             self.line.set(*(found.path if found else NO_PATH))
         cached(self.line, self.session.playback.moving)

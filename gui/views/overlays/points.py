@@ -3,28 +3,35 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.data.formula.sampling import conditions_text
 from engine.geometry.spans import span_of
+from engine.numerals import number
 from engine.types import Floats, Indices, Span
 from gui.board.board import Board
 from gui.board.frame import Frame
+from gui.board.groups import group_names, group_numbers, groups
 from gui.board.thinning import coincident
 from gui.text.narration import cell_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import (
     CLASS_SYMBOLS,
+    GROUP_SYMBOLS,
     Dots,
     Picture,
     cached,
     channels,
     class_dots,
+    coloured_dots,
     marker_size,
 )
 from gui.views.plotting.tags import Tags
 from gui.views.plotting.view import View
-from gui.widgets.theme import mix
+from gui.widgets.theme import Theme, mix
 
 HEIGHT_BANDS = 5
+LARGEST_MARKER = 40
+_EXTRA_SIZE = {"o": 0, "s": -1}  # pixels, so that every shape looks as large as a disc
 CACHE_ABOVE = 300  # fewer markers are quicker to paint than a plot-sized cache
 MOST_COUNTS, COUNTED_UP_TO = 12, 200  # more labels, or among more points, would be clutter
 
@@ -32,6 +39,24 @@ MOST_COUNTS, COUNTED_UP_TO = 12, 200  # more labels, or among more points, would
 def height_span(board: Board, heights: Floats) -> Span:
     """The targets that a regression plane's colours run between."""
     return span_of(heights, margin=0) or board.view[1]
+
+
+def counted_sizes(theme: Theme, board: Board, rows: Indices) -> Floats | None:
+    """A marker's area goes with its count, down to the smallest that can be seen."""
+    if board.roles.weights is None:
+        return None
+    counts = np.fmax(board.table[board.roles.weights].values[rows], 1.0)
+    largest = min(LARGEST_MARKER, 12 * counts.max(initial=1.0) ** 0.5)
+    largest = largest if len(rows) <= COUNTED_UP_TO else largest / 2
+    sizes: Floats = np.maximum(largest * np.sqrt(counts / counts.max(initial=1.0)), 6)
+    return sizes * theme.scale
+
+
+def _height_text(board: Board, value: float) -> str:
+    roles = board.roles
+    if roles.trials or roles.target_transform:
+        return f"{'share' if roles.trials else roles.response.name} = {number(value)}"
+    return f"{roles.target} = {cell_text(board, roles.target, value)}"
 
 
 class PointMarkers(Overlay):
@@ -52,6 +77,7 @@ class PointMarkers(Overlay):
         ]
         # Below, since the likelihood's numbers go above.
         self.counts = view.add(Tags(theme, below=True), self.z - 1)
+        self._groups: dict[tuple[int, bool], Dots] = {}  # by group, and by whether held out
         self._keys: list[LegendEntry] = []
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
@@ -59,7 +85,9 @@ class PointMarkers(Overlay):
         if self.memo.changed("points", points, board.class_names, board.has_classes):
             self._place(frame)
             self._count_coincident(frame)
-            self.density.set(self._density_image(points.density), points.extent)
+            self.density.set(
+                self._density_image(points.density, bool(groups(board))), points.extent
+            )
         return self._keys
 
     def _place(self, frame: Frame) -> None:
@@ -67,7 +95,20 @@ class PointMarkers(Overlay):
         complete, size = marks.complete, marker_size(self.theme, len(marks))
         fitted, tested = complete & ~marks.held_out, complete & marks.held_out
         chosen, keys = {self.incomplete: ~complete}, []
-        if board.has_classes:
+        if (numbers := group_numbers(board, marks.rows)) is not None:
+            loose = np.isnan(numbers)
+            keys.append(LegendEntry(f"{board.roles.group}:"))
+            chosen |= {self.plain: fitted & loose, self.test_plain: tested & loose}
+            for index, name in enumerate(group_names(board)):
+                if (own := numbers == index).any():
+                    chosen[self._group_dots(index, hollow=False)] = fitted & own
+                    chosen[self._group_dots(index, hollow=True)] = tested & own
+                    keys.append(
+                        LegendEntry(name, colours.groups[index], symbol=GROUP_SYMBOLS[index])
+                    )
+        elif board.roles.trials and not board.is_plane:
+            chosen[self.plain] = fitted
+        elif board.has_classes and not board.roles.trials:
             for index, name in enumerate(board.class_titles):
                 chosen[self.classes[index]] = fitted & (marks.target == index)
                 chosen[self.test_classes[index]] = tested & (marks.target == index)
@@ -80,17 +121,25 @@ class PointMarkers(Overlay):
             chosen |= {dots: fitted & (bands == band) for band, dots in enumerate(self.heights)}
             chosen[self.test_plain] = tested
             for value, colour in zip((low, high), colours.classes, strict=True):
-                text = cell_text(board, board.roles.target, value)
-                keys.append(LegendEntry(f"{board.roles.target} = {text}", colour, symbol="o"))
+                keys.append(LegendEntry(_height_text(board, value), colour, symbol="o"))
         else:
             chosen |= {self.plain: fitted, self.test_plain: tested}
+        sizes = counted_sizes(self.theme, board, marks.rows)
         for dots in self.items.childItems():
             which = chosen.get(dots, np.zeros(len(marks), dtype=bool))
             x, y = marks.x[which], marks.y[which]
             # Only the class of a dragged point need be drawn again.
-            if self.memo.changed(str(id(dots)), x.tobytes(), y.tobytes(), size):
-                dots.set(x, y, size + 2 * (dots.opts["symbol"] != "o"))
+            own_size = size if sizes is None else sizes[which].tobytes()
+            if self.memo.changed(str(id(dots)), x.tobytes(), y.tobytes(), own_size):
+                if sizes is None or not len(x):
+                    dots.set(x, y, size + _EXTRA_SIZE.get(dots.opts["symbol"], 2))
+                else:
+                    dots.set_sized(x, y, sizes[which])
                 cached(dots, len(x) > CACHE_ABOVE)
+        if board.roles.weights:
+            keys.append(LegendEntry(f"area: {board.roles.weights}"))
+        if board.roles.where:
+            keys.append(LegendEntry(f"rows with {conditions_text(board.table, board.roles)}"))
         if tested.any():
             keys.append(LegendEntry("hollow: held out", colours.point, symbol="o", hollow=True))
         if not complete.all():
@@ -99,9 +148,19 @@ class PointMarkers(Overlay):
             keys.append(LegendEntry(f"{len(board.table):,} points, thinned for drawing"))
         self._keys = keys if len(marks) else []
 
+    def _group_dots(self, index: int, hollow: bool) -> Dots:
+        if (index, hollow) not in self._groups:
+            looks = GROUP_SYMBOLS[index], self.theme.palette.groups[index]
+            self._groups[index, hollow] = self.add(coloured_dots(self.theme, *looks, 1, hollow))
+        return self._groups[index, hollow]
+
     def _count_coincident(self, frame: Frame) -> None:
         marks = frame.points.drawn
-        few = frame.points.density is None and len(marks) <= COUNTED_UP_TO
+        few = (
+            frame.points.density is None
+            and len(marks) <= COUNTED_UP_TO
+            and not frame.board.roles.weights
+        )
         piles = coincident(marks.x, marks.y) if few else []
         piles = piles if len(piles) <= MOST_COUNTS else []
         piles.sort(key=lambda pile: -pile[2])
@@ -111,12 +170,13 @@ class PointMarkers(Overlay):
         lean = 2 * band / (HEIGHT_BANDS - 1) - 1
         return mix(self.theme.palette.paper, self.theme.palette.classes[lean > 0], abs(lean))
 
-    def _density_image(self, counts: Indices | None) -> NDArray[np.uint8] | None:
+    def _density_image(self, counts: Indices | None, grouped: bool) -> NDArray[np.uint8] | None:
         """The mix of classes gives the hue, and the number of points the strength."""
         if counts is None or not counts.any():
             return None
         colours = self.theme.palette
-        inks = np.array([channels(colour) for colour in (*colours.classes, colours.point)])
+        own = (colours.groups if grouped else colours.classes)[: len(counts) - 1]
+        inks = np.array([channels(colour) for colour in (*own, colours.point)])
         total = counts.sum(axis=0)
         image = np.empty((*total.shape, 4), dtype=np.uint8)
         image[..., :3] = np.tensordot(counts, inks, axes=(0, 0)) / np.maximum(total, 1)[..., None]

@@ -1,16 +1,17 @@
 """What the fit says about the place under the pointer."""
 
+import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
 from engine import Predictor
 from engine.errors import InputError
 from engine.geometry.curves import within_reach
-from engine.types import Floats
+from engine.geometry.section import Section
 from gui.board.edits import positions
 from gui.board.frame import Frame
 from gui.board.keys import Shown
 from gui.session.interaction import Interaction
-from gui.text.narration import cell_text, point_lines
+from gui.text.narration import cell_text, point_lines, prediction_text
 from gui.text.probe import probe
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
@@ -49,15 +50,20 @@ class Probe(Overlay):
             for item in (self.guide, self.dot, self.label):
                 item.set()
             return
-        place, (across, up) = frame.points.section.features(*at), self.view.ranges
-        if frame.board.is_plane:
+        sections, (across, up) = frame.points.sections, self.view.ranges
+        heights = np.array(
+            [each.heights(drawn.predict(each.features(*at)))[0] for each in sections]
+        )
+        nearest = int(np.abs(heights - at[1]).argmin())  # of the groups' lines
+        if frame.board.is_plane or np.isnan(heights[nearest]):
             self.guide.set()
             self.dot.set()
         else:
-            height = within_reach(drawn.predict(place), up)[0]
+            height = within_reach(heights, up)[nearest]
             self.guide.set([at[0], at[0], across[0]], [up[0], height, height])
             self.dot.set(at[0], height)
-        self._place("\n".join(_reading(frame, real, place)), at, self._taken(frame, interaction))
+        reading = _reading(frame, real, sections[nearest], at)
+        self._place("\n".join(reading), at, self._taken(frame, interaction))
 
     def _taken(self, frame: Frame, interaction: Interaction) -> QRectF:
         if interaction.hover is None:
@@ -84,16 +90,19 @@ class Probe(Overlay):
         self.label.set(text, corner.x(), corner.y(), (0, 0))
 
 
-def _reading(frame: Frame, predictor: Predictor, place: Floats) -> list[str]:
+def _reading(
+    frame: Frame, predictor: Predictor, section: Section, at: tuple[float, float]
+) -> list[str]:
     board, roles = frame.board, frame.board.roles
-    names = (roles.across, roles.vertical) if board.is_plane else (roles.across,)
-    cells = (
-        f"{board.table[n].meaning} {cell_text(board, n, place[0, roles.features.index(n)])}"
-        for n in names
-    )
-    where, score = f"at {', '.join(cells)}", float(predictor.score(place)[0])
+    names = [roles.across, roles.vertical] if board.is_plane else [roles.across]
+    names += [roles.group] if frame.points.lines and roles.group else []
+    values = dict(zip(roles.features, section.values(*at)[:, 0], strict=True))
+    where = f"at {', '.join(f'{name} {cell_text(board, name, values[name])}' for name in names)}"
+    if np.isnan(place := section.features(*at)).any():
+        return [where, "A term has no value here."]
+    score = float(predictor.score(place)[0])
     if not board.classifies:
-        return [where, f"→ prediction {cell_text(board, roles.target, score)}"]
+        return [where, f"→ prediction {prediction_text(board, score)}"]
     try:
         reading = probe(score, board.threshold)
     except InputError as error:

@@ -29,7 +29,8 @@ def _ends(frame: Frame, view: View, limit: int) -> tuple[Floats, Floats, Floats]
     if assessment is None:
         return (*NO_PATH, NO_PATH[0])
     some = evenly(len(marks), limit)
-    return marks.x[some], marks.y[some], within_reach(assessment.prediction[some], view.ranges[1])
+    heights = frame.points.section.heights(assessment.prediction[some])
+    return marks.x[some], marks.y[some], within_reach(heights, view.ranges[1])
 
 
 class ResidualLines(Overlay):
@@ -48,9 +49,8 @@ class ResidualLines(Overlay):
         x, y, fitted = _ends(frame, self.view, MAX_LINES)
         path: Path = segments(x, y, x, fitted)
         self.strokes.set(*path)
-        text = (
-            "residual, to the point's own prediction" if frame.board.roles.off_axis else "residual"
-        )
+        is_off_line = len(frame.board.roles.off_axis) > bool(frame.points.lines)
+        text = "residual, to the point's own prediction" if is_off_line else "residual"
         return [LegendEntry(text, self.theme.palette.line)] if len(x) else []
 
 
@@ -67,7 +67,7 @@ class ResidualSquares(Overlay):
 
     @classmethod
     def applies(cls, board: Board) -> bool:
-        return _under_a_line(board)
+        return _under_a_line(board) and board.shows_fitted_target
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         x, y, fitted = _ends(frame, self.view, MAX_SQUARES)

@@ -43,5 +43,7 @@ class Shading(Overlay):
             shares = predictor.model.predict(scores)
         else:
             shares = np.interp(scores, height_span(frame.board, points.fitted.target), (0, 1))
-        self.picture.set(self.colours.take((np.nan_to_num(shares) * 255).astype(int), 0), ranges)
+        self.picture.set(
+            self.colours.take((np.nan_to_num(shares, nan=0.5) * 255).astype(int), 0), ranges
+        )
         return []

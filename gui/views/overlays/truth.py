@@ -29,14 +29,19 @@ class TrueFunction(Overlay):
             return False
         shape, roles = SHAPES[board.recipe.shape], board.roles
         plotted = roles.features, roles.target
-        return shape.truth is not None and plotted == (shape.features, shape.target)
+        return (
+            shape.truth is not None
+            and plotted == (shape.features, shape.target)
+            and not roles.trials
+        )
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, (across, up) = frame.board, self.view.ranges
         truth = board.recipe and true_function(board.recipe)
-        if truth and self.memo.changed("line", board.recipe, across, up):
-            x = np.linspace(*across, 121)
-            with np.errstate(over="ignore"):
-                self.line.set(x, within_reach(truth(x), up))
+        if truth and self.memo.changed("line", board.recipe, across, up, frame.points):
+            x, roles = np.linspace(*across, 121), board.roles
+            with np.errstate(all="ignore"):
+                y = board.scale(roles.target).apply(truth(board.scale(roles.across).invert(x)))
+            self.line.set(x, np.where(np.isnan(y), np.nan, within_reach(y, up)))
         text = "true probability" if board.has_classes else "true function"
         return [LegendEntry(text, self.theme.palette.text, DOTTED)]

@@ -3,19 +3,23 @@
 import html
 import math
 from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import chain
 
 import pyqtgraph as pg
 from PySide6.QtGui import QFontMetricsF
 
 from engine.data.dates import SECONDS_PER_DAY, date_text
-from engine.numerals import significant
+from engine.data.table import Kind
+from engine.numerals import shortened, significant
 from engine.types import Span
+from gui.board.board import Board
 from gui.text.bidi import left_to_right
 from gui.views.plotting.captions import cut_to_fit
 from gui.views.plotting.items import cached
 from gui.widgets.theme import Theme
 
+LONGEST_LEVEL = 16
 Ticks = Sequence[tuple[float, str]]
 # Given the range, and how many labels there is room for.
 Ticker = Callable[[Span, float], Ticks]
@@ -49,6 +53,22 @@ def date_ticks(span: Span, room: float) -> Ticks:
     every = math.ceil(len(moments) / max(room, 1.0)) or 1
     days = [moment / SECONDS_PER_DAY for moment in moments[::every]] or [round(sum(span) / 2)]
     return [(day, date_text(day)) for day in days]
+
+
+def level_ticks(levels: Ticks, span: Span, room: float) -> Ticks:
+    """The names of a category's levels, or every so many of them."""
+    ticks = [(at, left_to_right(shortened(name, LONGEST_LEVEL))) for at, name in sorted(levels)]
+    are_short = all(len(name) <= 3 for _, name in levels)
+    return ticks[:: math.ceil(len(ticks) / max(room * (2 if are_short else 1.15), 1.0))]
+
+
+def ticker_for(board: Board, name: str) -> Ticker:
+    column = board.table[name]
+    if levels := board.coding.levels.get(name):
+        return partial(level_ticks, [(level, column.level_name(level)) for level in levels])
+    if column.kind is Kind.CLASS or (name == board.roles.target and board.has_classes):
+        return lambda span, room: [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
+    return date_ticks if column.kind is Kind.DATE else round_ticks
 
 
 class Axis(pg.AxisItem):  # type: ignore[misc]

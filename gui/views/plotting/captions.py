@@ -63,7 +63,7 @@ class Caption(QGraphicsItem):
 
 @guarded
 class Heading(Caption):
-    """One line of text, which shrinks to fit and only then is cut short."""
+    """Text that shrinks to fit, then takes two lines if it has the height, and is then cut."""
 
     def __init__(self, theme: Theme, size: float, bold: bool = False) -> None:
         super().__init__(theme)
@@ -89,10 +89,17 @@ class Heading(Caption):
         # Type that the user has enlarged may shrink further, back towards the usual size.
         least = SMALLEST_TYPE / max(1.0, self.theme.scale)
         font = self.theme.font(min(self.size, max(least, fitting)), self.bold)
-        text = cut_to_fit(text, QFontMetricsF(font), width)
+        metrics = QFontMetricsF(font)
+        lines = [cut_to_fit(text, metrics, width)]
+        if lines[0].endswith(" …") and self.rect.height() >= 2.1 * font.pixelSize():
+            first = lines[0].removesuffix(" …")
+            lines = [first, cut_to_fit(text[len(first) :].strip(), metrics, width)]
         painter.setFont(font)
         painter.setPen(QColor(self.colour))
-        painter.drawText(self.rect, LEFT, left_to_right(text))
+        height = self.rect.height() / len(lines)
+        for at, line in enumerate(lines):
+            room = QRectF(self.rect.x(), self.rect.y() + at * height, width, height)
+            painter.drawText(room, LEFT | Qt.TextFlag.TextDontClip, left_to_right(line))
 
 
 @guarded

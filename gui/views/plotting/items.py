@@ -13,6 +13,7 @@ from gui.text.bidi import left_to_right
 from gui.widgets.theme import Theme, translucent
 
 CLASS_SYMBOLS = ("o", "t1")
+GROUP_SYMBOLS = (*CLASS_SYMBOLS, "s", "d", "t", "p", "star", "h", "t2", "t3", "+", "x")
 DASHED = Qt.PenStyle.DashLine
 DOTTED = Qt.PenStyle.DotLine
 _UPSIDE_DOWN = QTransform.fromScale(1, -1)
@@ -98,6 +99,12 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
         self.data["x"], self.data["y"] = across, y
         self.invalidate()
 
+    def set_sized(self, x: Floats, y: Floats, sizes: Floats) -> None:
+        """Each marker with its own size. The large ones go underneath."""
+        order = np.argsort(-sizes, kind="stable")
+        self.opts["size"] = 0  # so that `set` makes a marker of one size again
+        self.setData(x[order], y[order], size=np.round(sizes[order]))
+
     def boundingRect(self) -> QRectF:
         return _whole_view(self) if len(self.data) else QRectF()
 
@@ -178,9 +185,12 @@ class Picture(pg.GraphicsObject):  # type: ignore[misc]
 
 def class_dots(theme: Theme, index: int, size: float, hollow: bool = False) -> Dots:
     """A class always has its own shape as well as its own colour."""
-    colour = theme.palette.classes[index]
+    return coloured_dots(theme, CLASS_SYMBOLS[index], theme.palette.classes[index], size, hollow)
+
+
+def coloured_dots(theme: Theme, symbol: str, colour: str, size: float, hollow: bool) -> Dots:
     pen = theme.pen(colour, 1.5) if hollow else theme.pen(theme.palette.paper)
-    return Dots(CLASS_SYMBOLS[index], size, None if hollow else colour, pen)
+    return Dots(symbol, size, None if hollow else colour, pen)
 
 
 def marker_size(theme: Theme, count: int) -> int:

@@ -46,7 +46,7 @@ def test_the_likeliest_flat_line_is_the_mean():
 
 
 def test_bells_are_gaussians_centred_on_the_line():
-    outlines = bells(Predictor.from_parameters("linear", [2, 1], 1), [-1, 3], 0.5, width=1.5)
+    outlines = bells(np.array([-1.0, 3]), np.array([-1.0, 7]), 0.5, width=1.5)
     for x, outline in zip([-1, 3], outlines, strict=True):
         density = stats.norm(2 * x + 1, 0.5).pdf
         assert outline[:, 0] == pytest.approx(x + 1.5 * density(outline[:, 1]) / density(2 * x + 1))

@@ -11,7 +11,13 @@ import resources
 from engine.data.examples import EXAMPLES
 from engine.data.table import Kind
 
-ROWS = {"challenger": 23, "galton": 934, "penguins": 219, "iris": 100, "iris-setosa": 100}
+ROWS = {"penguin-bills": 342, "mammals": 62} | {
+    "challenger": 23,
+    "galton": 934,
+    "penguins": 219,
+    "iris": 100,
+    "iris-setosa": 100,
+}
 
 
 def sample_of(key):

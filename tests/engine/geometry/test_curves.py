@@ -3,7 +3,8 @@ import pytest
 
 import engine
 from engine import Predictor
-from engine.geometry.curves import Section, feet_on_boundary, fitted_curve, level_lines
+from engine.geometry.curves import feet_on_boundary, fitted_curve, level_lines
+from engine.geometry.section import Section
 from gui.board.presets import high_against_low
 from gui.board.thinning import thin
 

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from engine import Predictor
-from engine.geometry.curves import Section
 from engine.geometry.projection import Camera, along_boundary, between, turned
+from engine.geometry.section import Section
 from engine.geometry.surface import Box, Surface
 
 SECTION = Section((0.0, 0.0), 0, 1)

@@ -7,6 +7,7 @@ import pytest
 import engine
 from engine.data.table import Column, Kind, Table
 from engine.errors import Cancelled
+from gui.board.board import Board, Roles
 from gui.text.csv_tables import csv_pieces, point_columns, step_columns
 
 
@@ -23,7 +24,7 @@ def test_points_keep_every_digit_and_every_row():
     x, y = np.array([0.1, 1 / 3, 2, 5, np.nan, 7]), np.array([1e-300, 2, 3.5, 4, 1, np.nan])
     fit = engine.fit(x[:4, None], y[:4])
     table = Table((Column("x", x), Column("y", y)))
-    rows = read(point_columns(table, ["x"], "y", fit.at(0), held_out=np.array([1])))
+    rows = read(point_columns(Board(table), fit.at(0), table.sample(["x"], "y").only([1])))
     assert [float(row["y"]) for row in rows[:4]] == y[:4].tolist()
     residuals = y[:4] - fit.predict(x[:4, None])
     assert [float(row["residual"]) for row in rows[:4]] == pytest.approx(residuals, rel=1e-14)
@@ -36,7 +37,8 @@ def test_classes_and_dates_are_named_and_follow_the_threshold():
     x, y = np.arange(6.0), np.array([0.0, 1, 0, 0, 1, 1])
     fit = engine.fit(x[:, None], y, model="logistic")
     table = Table((Column("day", x, Kind.DATE), Column("é", y, Kind.CLASS, ("non", "oui"))))
-    rows = read(point_columns(table, ["day"], "é", fit.optimum, threshold=0.3))
+    board = Board(table, Roles(("day",), "é", "day")).showing("threshold")
+    rows = read(point_columns(board.with_display(threshold=0.3), fit.optimum, None))
     p = fit.predict(x[:, None])
     assert (rows[1]["day"], rows[1]["é"]) == ("1970-01-02", "oui")
     assert [row["predicted é"] == "oui" for row in rows] == (p >= 0.3).tolist()

@@ -7,11 +7,12 @@ import pytest
 
 import engine
 from engine.data.generators import Recipe, generate
-from engine.data.reading import ReadOptions, read_file
+from engine.data.reading import choose, read_file
 from engine.data.table import Column, Kind, Sample, Table
 from engine.numerics.monomials import term_count
 from engine.statistics.loss_value import loss_value
-from gui.board.request import Request, resolve
+from gui.board.board import Board, Roles
+from gui.board.solution import Solution
 from gui.text.script import script, script_data
 
 CASES = Path(__file__).parents[2] / "cases"
@@ -42,7 +43,9 @@ def run(table, features, target, held=0, **settings):
         settings["start"] = [settings["start"]] * (size + settings.get("intercept", True))
     model = "logistic" if table[target].kind is Kind.CLASS else "linear"
     fit = engine.fit(sample.X, sample.y, model=model, names=features, **settings)
-    source = script(fit, table, target, script_data(fit, target, sample, test), bool(held))
+    board = Board(table, Roles(tuple(features), target, features[0]), fit.settings)
+    solution = Solution(board, sample, test, fit)
+    source = script(fit, solution, script_data(fit, solution))
     result = {}
     exec(source, result)
     return fit, result, test
@@ -92,7 +95,7 @@ def test_every_setting_is_reproduced(shape, model, solver):
     ids=str,
 )
 def test_hard_cases_are_reproduced(name, settings):
-    data = resolve(Request(), read_file(CASES / f"{name}.csv", ReadOptions()))[0].dataset
+    data = choose(read_file(CASES / f"{name}.csv")).dataset
     fit, result, _ = run(data.table, data.features, data.target, **settings)
     assert_same(fit, result, 1e-5)
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from engine import Predictor
-from engine.geometry.curves import Section
+from engine.geometry.section import Section
 from gui.board.parameter_ranges import reaches, steepened, steepness
 from gui.views.overlays.handles import Grip, handles
 

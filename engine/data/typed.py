@@ -1,9 +1,13 @@
-"""Numbers as people type them."""
+"""Numbers and dates as people type them."""
 
 import math
 import re
 import unicodedata
 
+from engine.data.dates import date_text
+from engine.data.reading.dates import read_dates
+from engine.data.reading.progress import unwatched
+from engine.data.reading.words import quoted
 from engine.errors import InputError
 
 
@@ -24,3 +28,15 @@ def typed_number(text: str) -> float:
     if not math.isfinite(value):
         raise InputError(f"“{text}” is not a number.", "Type one such as 0.25 or 1e-3.")
     return value
+
+
+def typed_date(text: str) -> float:
+    readings = {float(days[0]) for days in read_dates([text.strip()], None, unwatched).values()}
+    if any(map(math.isnan, readings)):
+        raise InputError(f"{quoted(text)} is not a date.", "Type one such as 2025-04-13.")
+    if len(readings) > 1:
+        raise InputError(
+            f"{quoted(text)} could have the day or the month first.",
+            f"Type {' or '.join(map(date_text, sorted(readings)))}.",
+        )
+    return readings.pop()

@@ -1,0 +1,77 @@
+"""The model in R's notation, which can be typed in."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy
+
+from engine.data.formula.parsing import MAX_LENGTH, FormulaError
+from engine.errors import InputError
+from gui.board.formula import formula_of, with_formula
+from gui.board.frame import Frame
+from gui.session.guard import guarded
+from gui.session.session import Session
+from gui.text.bidi import left_to_right
+from gui.text.narration import dropped_text
+from gui.widgets.basics import box, describe, label
+from gui.widgets.controls import Control, Spec
+
+HINT = (
+    "The model as R writes it: target ~ terms. Use + for another term, a:b for an interaction, "
+    "a*b for both with their interaction, log(x), sqrt(x), I(x^2), and C(x) for a category."
+)
+
+
+@guarded
+class FormulaBox(Control):
+    """A mistake stays in the box, marked, until it is corrected or the model changes."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, Spec("", "Formula", HINT))
+        self.field, self._shown = QLineEdit(maxLength=MAX_LENGTH + 1), ""
+        self.problem, self.note = label(role="warning", wrap=True), label(role="note", wrap=True)
+        title, line = label("Formula"), box(None, vertical=False, spacing=8)
+        for widget in (title, self.field):
+            describe(widget, "Formula", HINT)
+            line.addWidget(widget)
+        self.rows.addLayout(line)
+        for widget in (self.problem, self.note):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+            self.rows.addWidget(widget)
+        self.field.editingFinished.connect(self._apply)
+
+    def sync(self, frame: Frame) -> bool:
+        if (text := formula_of(frame.board)) != self._shown:
+            self._show(text)
+        solution = frame.solution
+        if not frame.updating:
+            dropped = dropped_text(frame.board) if solution and solution.dropped else ""
+            self.note.setText(left_to_right(dropped))
+            self.note.setVisible(bool(dropped))
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._show(self._shown)
+        else:
+            super().keyPressEvent(event)
+
+    def _show(self, text: str) -> None:
+        self._shown = text
+        self.field.setText(text)
+        self.problem.hide()
+
+    def _apply(self) -> None:
+        text = self.field.text()
+        try:
+            if text.strip() not in ("", self._shown):
+                self.session.apply(with_formula(self.session.board, text), "Formula")
+        except InputError as error:
+            self.problem.setText(left_to_right(str(error)))
+            self.problem.show()
+            if isinstance(error, FormulaError) and self.field.hasFocus():
+                start, end = (
+                    len(text[:at].encode("utf-16-le")) // 2 for at in (error.start, error.end)
+                )
+                self.field.setSelection(start, end - start)
+        else:
+            self._show(formula_of(self.session.board))
