@@ -76,7 +76,7 @@ class Column:
 
     def level_name(self, value: float) -> str:
         if self.kind in (Kind.TEXT, Kind.CLASS):
-            return self.labels[int(value)]
+            return self.labels[int(value)] if self.labels else ""
         return date_text(value) if self.kind is Kind.DATE else repr(float(value)).removesuffix(".0")
 
     @cached_property

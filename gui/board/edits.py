@@ -10,7 +10,7 @@ from engine.data.table import Kind
 from engine.geometry.section import level_gap, nearest_level
 from engine.types import Floats, Indices, Span
 from gui.board.board import Board
-from gui.board.groups import groups
+from gui.board.groups import CANVAS_LABELS, groups
 from gui.board.zoom import stretched
 
 JITTER = 0.26  # of the gap between two levels, to either side
@@ -70,6 +70,9 @@ def added(board: Board, x: ArrayLike, y: ArrayLike, value: float, group: int = 0
     """Add points. `value` is their class or height where the plot has no axis for it."""
     roles, table = board.roles, board.table
     cells: dict[str, ArrayLike] = {}
+    for name in board.coding.levels:
+        if not table[name].labels:  # every row was deleted, and the levels went with them
+            table = table.with_column(replace(table[name], labels=CANVAS_LABELS[:1]))
     if (included := roles.included(table)) is not None and included.any():
         like = included.argmax()  # so that the new points meet the conditions too
         cells = {each.column: table[each.column].values[like] for each in roles.where}

@@ -182,7 +182,8 @@ class Session(QObject):
     def _retime(self) -> None:
         board, solution = self.board, self._solution
         by_hand = board.shows(Shown.BY_HAND)
-        key = (solution, board.question.without_rows, by_hand, board.display.tab == Shown.WORKING)
+        model = board.question.without_rows, board.coding
+        key = solution, model, by_hand, board.display.tab == Shown.WORKING
         if key != self._timeline_key:
             self._timeline_key, self.timeline = key, timeline_of(board, solution)
         self.playback.follow(self.timeline.pace, settled=not self.solving.busy)

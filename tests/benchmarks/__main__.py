@@ -5,6 +5,7 @@ import sys
 
 BENCHMARKS = {
     "engine": "engine_speed",
+    "formula": "formula_speed",
     "reading": "reading_speed",
     "window": "window_speed",
     "app": "app_speed",

@@ -4,6 +4,7 @@ import argparse
 import statistics
 import tempfile
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -12,9 +13,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from engine.data.generators import Recipe
-from engine.solvers.solver import Solver
+from engine.solvers.solver import SOLVERS
 from gui.board import presets
 from gui.board.board import Display
+from gui.board.formula import with_formula
+from gui.board.groups import with_canvas_groups
 from gui.panels.switches import SWITCHED
 from gui.panels.tabs import TABS
 from gui.session.interaction import Tool
@@ -24,6 +27,7 @@ from tests.gui.user import LEFT, PLAIN, RIGHT, User
 
 FRAME_MS = 1000 / 60
 SHAPES = {"line": "line", "sigmoid": "sigmoid", "classes": "blobs", "plane": "plane"}
+SHAPES |= {"groups": "line", "grouped sigmoids": "sigmoid"}
 ACTIONS = ("add", "drag", "spray", "undo", "scrub")
 
 
@@ -134,6 +138,14 @@ class Stopwatch:
         return [*cells, f"{max(medians) / FRAME_MS:.2f}"]
 
 
+def in_groups(board):
+    """Four groups, each with its own slope."""
+    board = with_canvas_groups(board, True)
+    rows = np.arange(len(board.table))
+    board = replace(board, table=board.table.with_cells(rows, {"group": rows % 4}))
+    return with_formula(board, f"{board.roles.target} ~ x * group")
+
+
 def cases(arguments):
     for size in arguments.sizes:
         boards = {
@@ -143,15 +155,16 @@ def cases(arguments):
             for task, shape in SHAPES.items()
             if task in arguments.tasks
         }
+        boards = {task: in_groups(b) if "group" in task else b for task, b in boards.items()}
         for task, board in boards.items():
-            for solver in Solver:
+            for solver in SOLVERS:
                 if not (arguments.only or (board.classifies and solver == "closed-form")):
                     yield size, task, solver, "default", board.with_settings(solver=solver)
         for extra in (*SWITCHED, *TABS) if arguments.extras else ():
             if extra.key in Display().shown or extra.key not in (arguments.only or [extra.key]):
                 continue
             # Each extra is timed on the task where it costs the most.
-            for task in ("classes", "line", "sigmoid", "plane"):
+            for task in ("classes", "line", "sigmoid", "plane", "groups"):
                 if task in boards and extra.applies(boards[task]):
                     board = boards[task].with_settings(solver="newton")
                     board = (

@@ -210,8 +210,9 @@ class RandomUser(RuleBasedStateMachine):
     @rule(pick=PICK)
     def open_a_survey(self, pick):
         self.release()
-        self.may_remove = True
-        self.session.apply(survey_board(pick), "Set up")
+        if not self.session.is_borrowed:
+            self.may_remove = True
+            self.session.apply(survey_board(pick), "Set up")
 
     @rule(picks=st.lists(PICK, min_size=6, max_size=6))
     def type_a_formula(self, picks):

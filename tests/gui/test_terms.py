@@ -170,6 +170,16 @@ def test_a_refused_category_says_why_and_can_be_taken_back(user):
     assert user.frame.fit.status == "converged"
 
 
+def test_a_cleared_board_with_categories_saves_and_opens(user):
+    user.use(board_of(survey(), formula="mark ~ format * C(year)"))
+    user.choose("clear")
+    user.use(board_from_dict(board_to_dict(user.board)))
+    user.click(0, 50)
+    user.click(0, 60)
+    assert formula_of(user.board) == "mark ~ format + C(year) + format:C(year)"
+    assert user.frame.fit.rows == 2 and board_from_dict(board_to_dict(user.board)).coding.levels
+
+
 def test_a_typed_level_joins_its_group(user):
     user.use(board_of(survey(), formula="mark ~ format"))
     user.choose("tab-table")

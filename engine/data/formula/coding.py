@@ -174,8 +174,7 @@ def _multipliers(
 
 def _indicator(table: Table, variable: Variable, level: float) -> Multiplier:
     column = table[variable.column]
-    name = column.level_name(level) if column.labels else ""
-    return Multiplier(variable, f"{column.name} = {name}", level)
+    return Multiplier(variable, f"{column.name} = {column.level_name(level)}", level)
 
 
 def _too_many_levels(column: Column, count: int) -> InputError:
