@@ -28,6 +28,10 @@ def _within(low: float, high: float) -> str:
     return significant(middle, 17)
 
 
+def _names_a_level(term: str) -> bool:
+    return " = " in term
+
+
 def rank_deficient(setup: FitSetup, names: Sequence[str], separated: bool) -> str:
     data, basis = setup.design, setup.design.basis
     terms = term_names(names, basis.degree)
@@ -46,6 +50,11 @@ def rank_deficient(setup: FitSetup, names: Sequence[str], separated: bool) -> st
         if others
         else ""
     )
+    if not partners and _names_a_level(terms[column]):
+        return (
+            f"{terms[column]} is the same for every point, so its coefficient is undefined{also} "
+            f"and {shown}. Add points of the missing level, or leave that term out."
+        )
     if not partners and column < basis.features:
         return (
             f"All values of {terms[column]} are equal, so its slope is undefined{also} and {shown}."
@@ -86,6 +95,7 @@ def separated(setup: FitSetup, names: Sequence[str], separation: Separation) -> 
         near = "about" if separation.complete else f"{name} ="
         alone = f"({name} alone separates them, at {near} {value})"
         where = f"at {name} = {value}" if len(names) == 1 else alone
+        where = f"by {name}" if _names_a_level(name) else where
     else:
         where = _direction(setup, names, separation)
     if separation.complete:

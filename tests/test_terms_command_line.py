@@ -109,6 +109,17 @@ def test_a_degree_gives_powers_to_the_numbers_alone(fit):
     assert found["formula"] == "mark ~ hours + I(hours^2) + mode"
 
 
+def test_a_level_of_one_class_and_an_empty_cell_are_named(fit):
+    frame = survey()
+    frame.loc[frame.format == "online", "passed"] = "yes"
+    found = fit("--formula", "passed ~ hours + format", frame=frame)
+    assert found["status"] == "quasi_separable" and "by format = online," in found["message"]
+    frame.loc[frame.format == "online", "mode"] = "day"
+    found = fit("--formula", "mark ~ format * mode", frame=frame)
+    assert found["status"] == "rank_deficient"
+    assert found["message"].startswith("[format = online]·[mode = evening] is the same for every")
+
+
 def test_conditions_all_hold_and_are_reported(fit):
     frame = survey()
     frame.loc[0, "year"] = None

@@ -203,11 +203,13 @@ def held_text(board: Board) -> str:
     held = held_values(board)
     if has_own_lines(board):
         del held[board.roles.group or ""]
-    parts = [f"{name} = {cell_text(board, name, value)}" for name, value in held.items()]
+    averaged = held.keys() - board.coding.levels.keys() - board.display.held.keys()
+    means = " (means)" * (averaged == held.keys())
+    parts = [
+        f"{name} = {cell_text(board, name, value)}" + " (mean)" * (name in averaged and not means)
+        for name, value in held.items()
+    ]
     more = f" and {len(parts) - 3} more" if len(parts) > 3 else ""
-    numbers = held.keys() - board.coding.levels.keys()
-    are_means = numbers and not numbers & board.display.held.keys()
-    means = "" if not are_means else " (means)" if numbers == held.keys() else " (numbers: means)"
     return f"Fit drawn at {', '.join(parts[:3])}{more}{means}" if parts else ""
 
 
