@@ -19,6 +19,7 @@ from engine.data.reading import (
     read_text,
 )
 from engine.data.reading.choice import intended
+from engine.data.reading.options import with_rows
 from engine.data.reading.read import reading
 from engine.data.table import Kind
 from engine.errors import Cancelled, InputError
@@ -69,6 +70,8 @@ class ImportDialog(QDialog):
         self.buttons.addButton("Cancel", QDialogButtonBox.ButtonRole.RejectRole)
         self._lay_out()
         self.corrections.corrected.connect(self._correct)
+        # Queued, as reading again replaces the rows while the view is still handling the click.
+        self.preview.cells.row_ticked.connect(self._tick_row, Qt.ConnectionType.QueuedConnection)
         self.target.picked.connect(self._pick_target)
         self.features.itemChanged.connect(self._tick_features)
         self.model.picked.connect(self._pick_model)
@@ -83,9 +86,11 @@ class ImportDialog(QDialog):
             if not self.exec() or self._outcome is None:
                 raise Cancelled
             board, choice = self._outcome
+            choice = replace(choice, guess="")  # the user has seen the target, and accepted it
             return board.with_display(notation=self._owner.session.board.display.notation), choice
         finally:
             self._sheet = self._outcome = None
+            self.preview.fill(None, None)
             self.deleteLater()
 
     def _lay_out(self) -> None:
@@ -113,17 +118,27 @@ class ImportDialog(QDialog):
         self.resize(min(px(940), room.width()), min(px(580), room.height()))
 
     def _correct(self, option: str, value: Any) -> None:
-        request = replace(self.request, reading=replace(self.request.reading, **{option: value}))
-        if option not in ("decimal", "date_order"):  # the columns may now be other ones
+        request, options = self.request, replace(self.request.reading, **{option: value})
+        if option not in ("decimal", "date_order", "missing"):  # the table may now be another one
+            shared = tuple(code for code in options.missing or () if "=" not in code)
+            options = replace(options, missing=shared or None, keep_rows=(), drop_rows=())
             request = replace(request, x=(), y=None, positive=None)
+        self._try_reading(replace(request, reading=options))
+
+    def _tick_row(self, line: int, is_data: bool) -> None:
+        options = with_rows(self.request.reading, [line], is_data)
+        self._try_reading(replace(self.request, reading=options))
+
+    def _answer(self, question: Ambiguous, answer: str) -> None:
+        options = question.settle(self.request.reading, answer)
+        self._try_reading(replace(self.request, reading=options))
+        self.fit.setFocus()
+
+    def _try_reading(self, request: Request) -> None:
         try:
             self._reread(request)
         except Cancelled:
             self.corrections.fill(self.request.reading, self._sheet, bool(request.path))
-
-    def _answer(self, option: str, value: Any) -> None:
-        self._correct(option, value)
-        self.fit.setFocus()
 
     def _reread(self, request: Request) -> None:
         parent = self if self.isVisible() else self._owner
@@ -136,8 +151,7 @@ class ImportDialog(QDialog):
         self.corrections.fill(request.reading, self._sheet, bool(request.path))
         self.features.clear()
         for column in self._sheet.columns if self._sheet else ():
-            if column.content is not Content.TEXT and len(column.words) <= 2:
-                QListWidgetItem(column.name, self.features)
+            QListWidgetItem(column.name, self.features)
         if problem:
             self._show(None, problem)
         else:
@@ -229,6 +243,6 @@ class ImportDialog(QDialog):
         self.problem.setText(f"{problem.what} Which is it?")
         for value, words in problem.answers.items():
             answer = QPushButton(literal(words), autoDefault=False)
-            answer.clicked.connect(lambda _=False, v=value: self._answer(problem.option, v))
+            answer.clicked.connect(lambda _=False, v=value: self._answer(problem, v))
             self._bottom.insertWidget(len(self._answers), answer)
             self._answers.append(answer)

@@ -3,12 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from engine.data.reading import DateOrder, ReadOptions, Sheet
 from engine.data.reading.layout import HEAD_ROWS
 from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
+from gui.session.guard import guarded
 from gui.widgets.basics import describe, label
 
 ENCODINGS = {
@@ -80,6 +82,30 @@ class Picker(QComboBox):
         self.title.setVisible(bool(words))
 
 
+@guarded
+class Codes(QLineEdit):
+    """The codes for no value, divided by semicolons."""
+
+    entered = Signal(object)
+
+    def __init__(self) -> None:
+        super().__init__(placeholderText="such as 999; -1")
+        self.title = label("Codes for no value")
+        hint = "Cells that hold one of these count as empty. Write age=99 for one column only."
+        describe(self, self.title.text(), hint)
+        self.editingFinished.connect(self._enter)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            event.accept()  # or the dialog would close before the result is seen
+
+    def _enter(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.entered.emit(tuple(filter(None, map(str.strip, self.text().split(";")))) or None)
+
+
 class Corrections(QWidget):
     corrected = Signal(str, object)  # a field of ReadOptions, and its value
 
@@ -94,11 +120,22 @@ class Corrections(QWidget):
             grid.addWidget(picker.title, 0, index)
             grid.addWidget(picker, 1, index)
             picker.picked.connect(lambda value, name=name: self.corrected.emit(name, value))
+        self.codes = Codes()
+        grid.addWidget(self.codes.title, 0, len(self.pickers))
+        grid.addWidget(self.codes, 1, len(self.pickers))
+        self.codes.entered.connect(lambda codes: self.corrected.emit("missing", codes))
 
     def fill(self, given: ReadOptions, sheet: Sheet | None, is_file: bool) -> None:
         self._sheet_names = sheet.sheet_names if sheet else self._sheet_names
         is_text = not self._sheet_names
-        applies = {"sheet": not is_text, "separator": is_text, "encoding": is_text and is_file}
+        is_declared = sheet is not None and sheet.options.header_row is None  # as SPSS files are
+        applies = {
+            "sheet": not is_text,
+            "separator": is_text and not is_declared,
+            "header_row": not is_declared,
+            "encoding": is_text and is_file,
+        }
+        self.codes.setText("; ".join(given.missing or ()))
         for name, picker in self.pickers.items():
             words = dict(_OPTIONS[name][2]) or {title: title for title in self._sheet_names}
             chosen, found = getattr(given, name), sheet and getattr(sheet.options, name)

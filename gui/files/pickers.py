@@ -9,7 +9,7 @@ from engine.errors import Cancelled
 from gui.board.request import BOARD_SUFFIX
 from gui.files.messages import ask
 
-_TABLES = "*.csv *.tsv *.txt *.dat *.xlsx *.xlsm *.xls *.ods"
+_TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.zsav *.dta *.arff"
 _BOARDS = f"Boards (*{BOARD_SUFFIX})"
 _OPENED = (
     f"Boards, tables and lessons (*{BOARD_SUFFIX} {_TABLES} *.toml)",

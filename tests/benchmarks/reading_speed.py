@@ -7,6 +7,7 @@ import tempfile
 import threading
 import time
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -30,6 +31,19 @@ def tables():
     yield "2 columns, yes/no target", {"x": x.round(6), "y": np.where(y > 0, "yes", "no")}
     yield "11 columns, 4 places", {**wide, "y": y.round(4)}
     yield "distinct times as x", {"time": minutes, "y": y.round(4)}
+
+
+def grouped_tables():
+    """With the options that write each file, and those that pandas needs to read it."""
+    random = np.random.default_rng(0)
+    amounts, y = random.lognormal(9, 2, ROWS), random.normal(size=ROWS).round(4)
+    american = [f"{amount:,.2f}" for amount in amounts]
+    whole = [f"{amount:,.0f}" for amount in amounts]
+    german = [text.translate(str.maketrans(",.", ".,")) for text in american]
+    european = {"sep": ";", "decimal": ","}
+    yield "1,234.56 as x", {"x": american, "y": y}, {}, {"thousands": ","}
+    yield "1,234.56 and 1,234", {"x": american, "y": whole}, {}, {"thousands": ","}
+    yield "1.234,56 as x", {"x": german, "y": y}, european, {**european, "thousands": "."}
 
 
 def load(path):
@@ -63,9 +77,10 @@ def main():
     print(f"{'file':26} {'Fitboard':>9} {'pandas':>9} {'ratio':>6} {'longest stall':>14}")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
-        for name, columns in tables():
-            pd.DataFrame(columns).to_csv(path, index=False)
-            ours, theirs = best_times(partial(load, path), partial(pd.read_csv, path))
+        plain = ((name, columns, {}, {}) for name, columns in tables())
+        for name, columns, written, read in chain(plain, grouped_tables()):
+            pd.DataFrame(columns).to_csv(path, index=False, **written)
+            ours, theirs = best_times(partial(load, path), partial(pd.read_csv, path, **read))
             stall = longest_stall(partial(load, path))
             print(
                 f"{name:26} {ours * 1e3:6.0f} ms {theirs * 1e3:6.0f} ms {ours / theirs:6.2f} "

@@ -1,22 +1,23 @@
 """From the cells below the header to a Sheet."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
 
 from engine.data.reading.cells import Grid
-from engine.data.reading.columns import ColumnReader
-from engine.data.reading.extras import rows_named, without_extras
+from engine.data.reading.columns import ColumnReader, ValueLabels, numbers_in
+from engine.data.reading.extras import find_data_rows, holds_values, rows_named
+from engine.data.reading.hidden import Hidden
 from engine.data.reading.layout import Layout
+from engine.data.reading.missing_codes import codes_for, with_code_doubts, without_codes
 from engine.data.reading.options import ReadOptions
-from engine.data.reading.sheet import Sheet
-from engine.data.reading.words import key
+from engine.data.reading.progress import stage
+from engine.data.reading.sheet import Sheet, SheetColumn
+from engine.data.reading.words import UNSAVED_FORMULA, columns_named, key
 from engine.errors import InputError
 from engine.types import Monitor
-
-PREVIEW_ROWS = 100
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,47 +27,88 @@ class Source:
     title: str
     options: ReadOptions
     layout: Layout
-    proven_marks: set[str]
-    hints_at_thousands: bool
-    sheet_names: tuple[str, ...] = ()
+    proven_marks: set[str] = field(default_factory=set)
+    hints_at_thousands: bool = False
+    hidden: Hidden = field(default_factory=Hidden)
+    value_labels: Mapping[int, ValueLabels] = field(default_factory=dict)  # by column
 
 
-def assemble(source: Source, grid: Grid, monitor: Monitor) -> Sheet:
-    grid, notes = without_extras(grid, source.layout.names)
-    # Under a header, a nameless column that is mostly empty holds jottings beside the table.
-    least = len(grid.lines) // 2 if source.layout.header_row else 0
-    names = _without_side_table(source.layout.names, grid, least)
-    named = list(zip(names, grid.columns, strict=True))
-    kept = [(name, cells) for name, cells in named if name or cells.filled.sum() > least]
-    if any(not name and 0 < cells.filled.sum() <= least for name, cells in named):
-        notes.append("Left out some cells beside the table.")
-    grid = replace(grid, columns=[cells for _, cells in kept])
-    options = replace(source.options, header_row=source.layout.header_row)
-    reader = ColumnReader(grid, options, source.proven_marks)
-    columns = reader.read(_distinct([name for name, _ in kept]), monitor)
-    if len(grid.overlong) and (shifted := np.isin(grid.lines, grid.overlong)).any():
-        # A stray separator moves every later cell, so none of the row can be trusted.
-        what = f"There are more cells than columns in {rows_named(grid.lines[shifted])}."
-        if 2 * shifted.sum() > len(shifted):
-            raise InputError(
-                what, "Check the separator and header row, and quote cells that hold the separator."
-            )
-        notes.append(what)
-        columns = [replace(c, values=np.where(shifted, np.nan, c.values)) for c in columns]
-    preview = tuple(
-        tuple(cells.text_at(row) for cells in grid.columns)
-        for row in range(min(len(grid.lines), PREVIEW_ROWS))
-    )
+def assemble(source: Source, whole: Grid, monitor: Monitor) -> Sheet:
+    layout = source.layout
+    options = replace(source.options, header_row=layout.header_row)
+    textual = [cells for cells in whole.columns if cells.texts and holds_values(cells)]
+    numbers = numbers_in(textual, stage(monitor, 0, 0.5))
+    rows = find_data_rows(whole, layout, options, numbers)
+    grid = whole.keeping(rows.kept)
+    places, beside = _table_columns(layout, grid)
+    names = _distinct([layout.names[place] for place in places])
+    aliases = [layout.aliases.get(place, ()) for place in places]
+    cells = [
+        without_codes(
+            grid.columns[place], codes_for((name, *own), options.missing), options.decimal
+        )
+        for place, name, own in zip(places, names, aliases, strict=True)
+    ]
+    grid = replace(grid, columns=cells)
+    reader = ColumnReader(grid, options, source.proven_marks, numbers)
+    labels = [source.value_labels.get(place, {}) for place in places]
+    read = reader.read(names, labels, stage(monitor, 0.5, 1))
+    columns = [
+        replace(
+            column,
+            aliases=own,
+            is_named=bool(layout.names[place]),
+            is_hidden=source.hidden.has_column(place),
+        )
+        for column, place, own in zip(read, places, aliases, strict=True)
+    ]
+    columns, shifted = _without_shifted_rows(columns, grid)
+    unsaved = [name for name, own in zip(names, cells, strict=True) if UNSAVED_FORMULA in own.texts]
+    notes = [*rows.notes, *beside, *shifted]
+    if unsaved:
+        notes.append(f"Formulas with no saved value count as empty, in {columns_named(unsaved)}.")
     monitor(1.0)
     return Sheet(
         source.title,
         reader.options,
-        source.sheet_names,
-        tuple(columns),
+        (),
+        tuple(with_code_doubts(columns, grid.lines, options.missing)),
         grid.lines,
-        preview,
         tuple(notes),
+        replace(whole, columns=[whole.columns[place] for place in places]),
+        source.hidden.among(grid.lines),
+        rows.doubt,
     )
+
+
+def _table_columns(layout: Layout, grid: Grid) -> tuple[list[int], list[str]]:
+    """The places of the table's columns, and notes on the cells that lie beside it."""
+    # Under a header, a nameless column that is mostly empty holds jottings beside the table.
+    least = len(grid.lines) // 2 if layout.header_row else 0
+    names = _without_side_table(layout.names, grid, least)
+    filled = [np.count_nonzero(cells.filled) for cells in grid.columns]
+    places = [place for place, name in enumerate(names) if name or filled[place] > least]
+    beside = sorted(set(range(len(names))) - set(places))
+    notes = []
+    if titles := [layout.names[place] for place in beside if layout.names[place]]:
+        notes.append(f"Left out {columns_named(titles)}: beside the table, not part of it.")
+    if any(filled[place] and not layout.names[place] for place in beside):
+        notes.append("Left out some cells beside the table, in columns with no name.")
+    return places, notes
+
+
+def _without_shifted_rows(
+    columns: list[SheetColumn], grid: Grid
+) -> tuple[list[SheetColumn], list[str]]:
+    """A stray separator moves every later cell, so none of its row can be trusted."""
+    if not len(grid.overlong) or not (shifted := np.isin(grid.lines, grid.overlong)).any():
+        return columns, []
+    what = f"There are more cells than columns in {rows_named(grid.lines[shifted])}."
+    if 2 * shifted.sum() > len(shifted):
+        raise InputError(
+            what, "Check the separator and header row, and quote cells that hold the separator."
+        )
+    return [replace(c, values=np.where(shifted, np.nan, c.values)) for c in columns], [what]
 
 
 def _without_side_table(names: Sequence[str], grid: Grid, least: int) -> list[str]:

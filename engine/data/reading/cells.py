@@ -1,8 +1,10 @@
 """A table's cells before anything is decided about them, stored by column."""
 
+import math
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import islice, zip_longest
 from typing import Any, NamedTuple
@@ -18,6 +20,17 @@ Cell = str | float
 NO_TEXT = -1
 _BLOCK_CELLS = 30_000
 _MOST_KNOWN = 20_000  # beyond this many texts, looking for repeats costs more than it saves
+
+
+def as_cell(value: object) -> Cell:
+    """From what a library read in a workbook or a statistics program's file."""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, int | float) and math.isfinite(value):
+        return float(value)
+    if value is None:
+        return ""
+    return value.isoformat() if isinstance(value, date) else str(value)
 
 
 class Row(NamedTuple):
@@ -60,15 +73,15 @@ class Cells:
         return values
 
     def keeping(self, rows: Mask) -> "Cells":
-        if self.codes is None:
-            return Cells(self.numbers[rows], None, ())
-        codes = self.codes[rows]
-        used = np.bincount(codes + 1, minlength=len(self.texts) + 1)[1:] > 0
-        if used.all():
-            return Cells(self.numbers[rows], codes, self.texts)
+        codes = None if self.codes is None else self.codes[rows]
+        return Cells(self.numbers[rows], codes, self.texts).without_unused_texts()
+
+    def without_unused_texts(self) -> "Cells":
+        if self.codes is None or (used := self.counts > 0).all():
+            return self
         renumbered = np.append(np.cumsum(used) - 1, NO_TEXT)
         texts = [self.texts[index] for index in np.flatnonzero(used).tolist()]
-        return Cells(self.numbers[rows], renumbered[codes], texts)
+        return Cells(self.numbers, renumbered[self.codes] if texts else None, texts)
 
 
 class CellsBuilder:
@@ -92,6 +105,14 @@ class CellsBuilder:
         codes = np.append(self._encode(texts), NO_TEXT)[pattern]
         self._blocks.append((np.broadcast_to(np.nan, len(pattern)), codes))
 
+    def add_mixed(self, numbers: Floats, rows: Indices, texts: list[str]) -> None:
+        """Add numbers that are NaN in some `rows`, which hold the texts."""
+        codes = None
+        if texts:
+            codes = np.full(len(numbers), NO_TEXT)
+            codes[rows] = self._encode(texts)
+        self._blocks.append((numbers, codes))
+
     def _encode(self, texts: list[str]) -> Indices:
         texts = list(map(str.strip, texts))
         first = len(self._texts)
@@ -111,13 +132,21 @@ class CellsBuilder:
         return Cells(numbers, np.concatenate(codes), self._texts)
 
 
-@dataclass(frozen=True, eq=False, slots=True)
+@dataclass(frozen=True, eq=False)
 class Grid:
     """Everything below the header."""
 
     columns: Sequence[Cells]
     lines: Indices
     overlong: Indices  # lines with more cells than the table has columns
+
+    @cached_property
+    def filled(self) -> Mask:
+        """The rows that are not blank."""
+        filled = np.zeros(len(self.lines), dtype=np.bool_)
+        for column in self.columns:
+            filled |= column.filled
+        return filled
 
     def keeping(self, rows: Mask) -> "Grid":
         if rows.all():

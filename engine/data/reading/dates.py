@@ -8,23 +8,18 @@ from datetime import UTC, datetime
 
 import numpy as np
 
+from engine.data.reading.months import month_number
 from engine.data.reading.options import DateOrder
 from engine.data.reading.progress import in_blocks, stage
 from engine.data.reading.words import key
-from engine.types import Floats, Monitor
+from engine.types import Floats, Indices, Monitor
 
-_MONTHS = ("january", "february", "march", "april", "may", "june", "july", "august")
-_MONTH_NUMBERS = {
-    name[:length]: number
-    for number, name in enumerate((*_MONTHS, "september", "october", "november", "december"), 1)
-    for length in (3, 4, None)
-}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 _ISO_FORM = re.compile(r"9999-99-99(?:[T ]99:99(?::99(?:\.9{1,6})?)?)?")
 _TO_NINES = str.maketrans("012345678", "9" * 9)
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
-_PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
-_GAP = r"(?:[-/]|[.,] ?| )"
+_PART = r"(\d{1,4}|[a-zà-ÿа-я]{3,10})(?:st|nd|rd|th|er)?"
+_GAP = r"(?:\.?-|/|[.,] ?| de | )"
 _DATE = re.compile(
     rf"{_WEEKDAY}{_PART}({_GAP}){_PART}(?:{_GAP}(\d{{1,4}}))?"
     r"(?:(?:,? |t)(\d\d?):(\d\d)(?::(\d\d(?:\.\d+)?))? ?([ap]m)?(?:z|utc|gmt)?)?",
@@ -33,9 +28,11 @@ _DATE = re.compile(
 _EPOCH = datetime(1970, 1, 1)
 _DAY = 86_400
 _LONGEST = 60
+_FIRST_YEAR = 1950  # of the hundred that two digits stand for, unless another suits the column
+_FULL_YEAR = re.compile(r"[^:]*\d{4}")
 
 
-def read_date(text: str, order: DateOrder) -> float:
+def read_date(text: str, order: DateOrder, first_year: int = _FIRST_YEAR) -> float:
     """NaN if it is no date. `order` matters only where the text leaves it open."""
     if len(text) > _LONGEST:
         return math.nan
@@ -45,7 +42,7 @@ def read_date(text: str, order: DateOrder) -> float:
         moment = None
     try:
         if moment is None:
-            return _read_written(key(text), order)
+            return _read_written(key(text), order, first_year)
         if moment.tzinfo:
             moment = moment.astimezone(UTC).replace(tzinfo=None)
     except (ValueError, OverflowError):
@@ -53,7 +50,7 @@ def read_date(text: str, order: DateOrder) -> float:
     return (moment - _EPOCH).total_seconds() / _DAY
 
 
-def _read_written(text: str, order: DateOrder) -> float:
+def _read_written(text: str, order: DateOrder, first_year: int) -> float:
     parts = _DATE.fullmatch(text)
     if parts is None:
         return math.nan
@@ -62,7 +59,7 @@ def _read_written(text: str, order: DateOrder) -> float:
         if gap not in "-/" and (first + second).isdigit():
             return math.nan
         year, month, day = (first, second, "1") if _is_year(first) else (second, first, "1")
-        if not _is_year(year) and not (first.isalpha() and gap == "-"):  # Excel writes Jan-25
+        if not _is_year(year) and not (first.isalpha() and "-" in gap):  # Excel writes Jan-25
             return math.nan
     elif _is_year(first) or (order is DateOrder.YEAR_FIRST and len(third) < 4):
         year, month, day = first, second, third
@@ -72,12 +69,12 @@ def _read_written(text: str, order: DateOrder) -> float:
         day, month, year = first, second, third
     if len(year) not in (2, 4):
         return math.nan
-    century = 0 if len(year) == 4 else 2000 if int(year) < 69 else 1900
+    full_year = int(year) if len(year) == 4 else first_year + (int(year) - first_year) % 100
     hours = int(hour or 0)
     if half:
         hours = hours % 12 + (12 if half == "pm" else 0)
-    month_number = _MONTH_NUMBERS.get(month) or int(month)
-    moment = datetime(century + int(year), month_number, int(day), hours, int(minute or 0))
+    month_of_year = month_number(month) or int(month)
+    moment = datetime(full_year, month_of_year, int(day), hours, int(minute or 0))
     return ((moment - _EPOCH).total_seconds() + float(seconds or 0)) / _DAY
 
 
@@ -96,12 +93,13 @@ def read_dates(
 
     def under(order: DateOrder, monitor: Monitor) -> Floats:
         blocks = zip(in_blocks(texts, monitor), iso, strict=True)
-        return np.concatenate(
+        read = np.concatenate(
             [
                 [read_date(t, order) for t in block] if days is None else days
                 for block, days in blocks
             ]
         )
+        return read if all(days is not None for days in iso) else _closest(texts, order, read)
 
     iso = [_read_iso(block) for block in in_blocks(texts, stage(monitor, 0, 0.2))]
     if order is None and all(days is not None for days in iso):
@@ -119,6 +117,26 @@ def read_dates(
     if not months_only and (days_only or all("." in texts[i][:3] for i in differing)):
         return {DateOrder.DAY_FIRST: day_first}
     return {DateOrder.DAY_FIRST: day_first, DateOrder.MONTH_FIRST: month_first}
+
+
+def _closest(texts: Sequence[str], order: DateOrder, days: Floats) -> Floats:
+    """Give two-digit years the centuries with which the dates span the fewest years."""
+    known = np.flatnonzero(~np.isnan(days))
+    is_short = np.array([not _FULL_YEAR.match(texts[index]) for index in known.tolist()], np.bool_)
+    if not is_short.any():
+        return days
+    years = np.floor(days[known]).astype("datetime64[D]").astype("datetime64[Y]").astype(int) + 1970
+    short, full = np.unique(years[is_short]), np.unique(years[~is_short])
+
+    def under(first_year: int, years: Indices) -> Indices:
+        return first_year + (years - first_year) % 100
+
+    # Among equal spans, prefer the latest dates that end before 2050.
+    first_years = [*range(_FIRST_YEAR, _FIRST_YEAR - 150, -1), *range(_FIRST_YEAR, 2050)]
+    best = min(first_years, key=lambda first: int(np.ptp(np.append(under(first, short), full))))
+    moved = known[is_short & (under(best, years) != years)]
+    days[moved] = [read_date(texts[index], order, best) for index in moved.tolist()]
+    return days
 
 
 def _read_iso(texts: Sequence[str]) -> Floats | None:

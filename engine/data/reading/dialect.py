@@ -8,11 +8,13 @@ from collections.abc import Iterator
 
 from engine.data.reading.cells import Row
 from engine.data.reading.options import SEPARATORS
-from engine.data.reading.spacing import Spacing
+from engine.data.reading.spacing import Spacing, mixes_tabs_and_spaces
 from engine.errors import InputError
 from engine.types import Monitor
 
-_ENCODINGS = ["utf_16", "utf_8", "cp1252"]
+# Each with a weight on the library's measure of garbling. Bytes that are valid Unicode are
+# Unicode, and Western symbols such as £ and ¥ look less garbled when read as Cyrillic letters.
+_ENCODINGS = {"utf_16": 0, "utf_8": 0, "cp1252": 1, "cp1251": 3}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SPACED_NUMBERS = re.compile(r"\s*(?:-?\d+(?:,\d+)? +)+-?\d+(?:,\d+)?\s*")
 _OTHER_SEPARATOR = re.compile(r"[;\t|]")
@@ -42,11 +44,12 @@ def decode(data: bytes, encoding: str | None) -> tuple[str, str]:
 def _detected_encoding(data: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    # It ranks by resemblance to prose, which garbles a short table of symbols such as ✓ and €.
-    matches = from_bytes(data, cp_isolation=_ENCODINGS, threshold=100, enable_fallback=False)
+    names = list(_ENCODINGS)
+    matches = from_bytes(data, cp_isolation=names, threshold=100, enable_fallback=False)
     if not matches:
-        raise _not_text("UTF-8, UTF-16 or Windows-1252")
-    return min((n for m in matches for n in m.could_be_from_charset), key=_ENCODINGS.index)
+        raise _not_text("UTF-8, UTF-16, Windows-1252 or Windows-1251")
+    garbling = {n: _ENCODINGS[n] * m.chaos for m in matches for n in m.could_be_from_charset}
+    return min(filter(garbling.__contains__, names), key=garbling.__getitem__)
 
 
 def _not_text(encoding: str) -> InputError:
@@ -73,6 +76,8 @@ def find_separator(text: str) -> str:
     if not most:
         return " " if any(" " in line.strip() for line in lines) else ","
     candidates = [mark for mark, found in holding.items() if len(found) >= 0.75 * most]
+    if candidates == ["\t"] and mixes_tabs_and_spaces(lines):
+        return " "
     if len(candidates) == 1:
         return candidates[0]
     from clevercsv import Detector

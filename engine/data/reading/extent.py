@@ -47,11 +47,11 @@ def _check_xlsx_sheet(pieces: Iterable[bytes]) -> None:
     for piece in pieces:
         piece, tail = tail + piece, piece[-40:]
         rows = max(rows, 0, *map(int, set(_CELL_ROW.findall(piece))))
-        columns = max(columns, 0, *map(_column_number, set(_CELL_COLUMN.findall(piece))))
+        columns = max(columns, 0, *map(column_number, set(_CELL_COLUMN.findall(piece))))
         check_cells(rows * columns)
 
 
-def _column_number(letters: bytes) -> int:
+def column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[:-9:-1]))
 
 

@@ -1,20 +1,27 @@
 """Class labels: which spellings are one class, and which class is the positive one."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.data.reading.cells import Cells
-from engine.data.reading.limits import MAX_CLASSES
-from engine.data.reading.numbers import is_number, read_number
-from engine.data.reading.words import is_missing, is_missing_number, key, spell, tidy
+from engine.data.reading.months import month_number
+from engine.data.reading.number_text import is_number, read_number
+from engine.data.reading.words import is_missing, is_missing_number, key, natural_order, spell, tidy
+from engine.data.table import MAX_LEVELS
 from engine.types import Floats
 
 _YES = {"1", "+1", "1.0", "true", "yes", "y", "t"}
 _NO = {"0", "-1", "0.0", "false", "no", "n", "f"}
-# Room for every class in several letter cases.
-_MOST_SPELLINGS = 4 * MAX_CLASSES
+_SPELLINGS_A_CLASS = 4  # room for several letter cases
 _FEW_SPELLINGS = 30
+
+
+class Labels(NamedTuple):
+    words: tuple[str, ...]
+    values: Floats  # each row's position among the words
+    codes: tuple[float, ...] = ()  # the number that each word stands for, if there is one
 
 
 def truth(label: str) -> bool | None:
@@ -36,24 +43,32 @@ def find_label(wanted: str, labels: Sequence[str]) -> str | None:
     return alike[0] if alike else None
 
 
-def read_labels(cells: Cells) -> tuple[tuple[str, ...], Floats] | None:
-    """The sorted labels and each row's position among them, or None if there are too many."""
-    if len(cells.texts) > _MOST_SPELLINGS:
+def read_labels(cells: Cells, most: int | None = MAX_LEVELS) -> Labels | None:
+    """The labels in sorted order, or months in the calendar's. None if there are too many."""
+    if most and len(cells.texts) > _SPELLINGS_A_CLASS * most:
         return None
     plain = np.unique(cells.numbers[cells.plain])
-    if len(plain) > MAX_CLASSES:
+    if most and len(plain) > most:
         return None
     spellings = [*map(tidy, cells.texts), *map(spell, plain)]
     classes = _classes(spellings)
+    months = {name: month_number(name) for name in set(classes) - {""}}
+    are_months = all(months.values()) and len(set(months.values())) > 2
+    if are_months:
+        classes = [name and str(months[name]) for name in classes]
     first_spelling = dict(zip(reversed(classes), reversed(spellings), strict=True))
-    ordered = sorted(set(classes) - {""})
-    if len(ordered) > MAX_CLASSES:
+    names = set(classes) - {""}
+    if most and len(names) > most:
         return None
-    positions = np.array([ordered.index(name) if name else np.nan for name in classes])
+    # Of two labels the later is the positive class, which goes by their letters alone.
+    ordered = sorted(names, key=natural_order) if len(names) > 2 else sorted(names)
+    place = {name: index for index, name in enumerate(ordered)}
+    positions = np.array([place.get(name, np.nan) for name in classes], np.float64)
     of_texts, of_plain = np.split(positions, [len(cells.texts)])
     values = cells.spread(of_texts, np.nan)
     values[cells.plain] = of_plain[np.searchsorted(plain, cells.numbers[cells.plain])]
-    return tuple(first_spelling[name] for name in ordered), values
+    words = tuple(first_spelling[name] for name in ordered)
+    return Labels(words, values, tuple(map(float, ordered)) if are_months else ())
 
 
 def _classes(spellings: Sequence[str]) -> list[str]:

@@ -6,7 +6,6 @@ MAX_BYTES = 500_000_000  # of a file, and of a workbook once unpacked
 MAX_ROWS = 5_000_000
 MAX_COLUMNS = 1_000
 MAX_CELLS = 30_000_000
-MAX_CLASSES = 50  # a column with more distinct words than this is free text
 _REMEDY = "Save just the rows and columns that you need in a new file."
 
 

@@ -10,12 +10,15 @@ from engine.data.reading.assemble import Source, assemble
 from engine.data.reading.bulk import read_bulk
 from engine.data.reading.cells import Row, gather
 from engine.data.reading.dialect import decode, find_separator, split_rows
+from engine.data.reading.formatted import formatted_columns
+from engine.data.reading.hidden import Hidden
 from engine.data.reading.layout import HEAD_ROWS, find_layout
 from engine.data.reading.limits import MAX_BYTES, check_bytes
 from engine.data.reading.numbers import under_both_marks
 from engine.data.reading.options import DECIMAL_MARKS, ReadOptions
 from engine.data.reading.progress import stage, unwatched
 from engine.data.reading.sheet import Content, Sheet
+from engine.data.reading.statistics_files import is_arff, program_of, read_arff, read_binary
 from engine.data.reading.words import spell
 from engine.data.reading.workbook import Workbook, is_workbook
 from engine.errors import InputError
@@ -29,9 +32,12 @@ _DETECT = ReadOptions()
 
 
 def read_file(path: Path, options: ReadOptions = _DETECT, monitor: Monitor | None = None) -> Sheet:
-    """Read delimited text or a workbook. Raises InputError, or what the monitor raises."""
-    monitor = monitor or unwatched
+    """Read a table in any known format. Raises InputError, or what the monitor raises."""
     _check(options)
+    return _checked(_read_file(path, options, monitor or unwatched))
+
+
+def _read_file(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet:
     with reading(path):
         size = path.stat().st_size
         check_bytes(size, "The file")
@@ -39,6 +45,8 @@ def read_file(path: Path, options: ReadOptions = _DETECT, monitor: Monitor | Non
             start = file.read(_START_BYTES)
             if is_workbook(start):
                 return _read_workbook(path, options, monitor)
+            if program_of(start):
+                return read_binary(path, start, options, monitor)
             if size > BULK_BYTES and (sheet := _read_large(path, start, options, monitor)):
                 return sheet
             data = start + file.read(MAX_BYTES)  # a pipe has no size to check
@@ -52,7 +60,7 @@ def read_text(text: str, options: ReadOptions = _DETECT, monitor: Monitor | None
     _check(options)
     check_bytes(len(text), "The text")
     options = replace(options, encoding=None)
-    return _read_delimited("Pasted cells", text, options, monitor or unwatched)
+    return _checked(_read_delimited("Pasted cells", text, options, monitor or unwatched))
 
 
 @contextmanager
@@ -78,19 +86,45 @@ def _check(options: ReadOptions) -> None:
         )
     if options.decimal not in (None, *DECIMAL_MARKS.values()):
         raise InputError(f"{options.decimal!r} cannot be the decimal mark.", "Use . or a comma.")
+    if both := sorted({*options.keep_rows} & {*options.drop_rows}):
+        raise InputError(f"Row {both[0]} cannot be both kept and dropped.", "Choose one.")
+
+
+def _checked(sheet: Sheet) -> Sheet:
+    """The sheet, if it has the rows and the columns that the options name."""
+    options = sheet.options
+    for code in options.missing or ():
+        if name := code.rpartition("=")[0]:
+            sheet.column(name)
+    if named := [*options.keep_rows, *options.drop_rows]:
+        lines = sheet.grid.lines[sheet.grid.filled]
+        if unknown := [line for line in named if line not in lines]:
+            extent = f": its rows run from {lines[0]} to {lines[-1]}" if len(lines) else ""
+            raise InputError(
+                f"Row {unknown[0]} is empty, or is not in the table{extent}.",
+                "Give the row's number as an editor or a spreadsheet shows it.",
+            )
+    return sheet
 
 
 def _read_delimited(title: str, text: str, options: ReadOptions, monitor: Monitor) -> Sheet:
+    if is_arff(text):
+        return read_arff(title, text, options, monitor)
     separator = options.separator or find_separator(text)
     rows = split_rows(text, separator, stage(monitor, 0, _PARSED))
-    return _read_rows(title, rows, replace(options, separator=separator, sheet=None), monitor)
+    options = replace(options, separator=separator, sheet=None)
+    return _read_rows(title, rows, Hidden(), options, monitor)
 
 
-def _read_rows(title: str, rows: Iterator[Row], options: ReadOptions, monitor: Monitor) -> Sheet:
+def _read_rows(
+    title: str, rows: Iterator[Row], hidden: Hidden, options: ReadOptions, monitor: Monitor
+) -> Sheet:
     head = list(islice(dropwhile(lambda row: not any(map(spell, row.cells)), rows), HEAD_ROWS))
-    source = _survey(title, head, options)
+    source = replace(_survey(title, head, options), hidden=hidden)
     body = (row for row in chain(head, rows) if row.line >= source.layout.first_line)
-    grid = gather(body, len(source.layout.names), _plain_mark(source) == ".")
+    grid = gather(
+        chain(source.layout.lower_rows, body), len(source.layout.names), _plain_mark(source) == "."
+    )
     return assemble(source, grid, stage(monitor, _PARSED, 1))
 
 
@@ -121,6 +155,8 @@ def _read_large(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
     if b"\0" in start or start.count(b"\n") < 10 or start.count(b"\r") != start.count(b"\r\n"):
         return None
     text, encoding = decode(start, options.encoding)
+    if is_arff(text):
+        return None
     separator = options.separator or find_separator(text)
     options = replace(options, encoding=encoding, separator=separator, sheet=None)
     try:
@@ -131,7 +167,9 @@ def _read_large(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
     plain = replace(options, decimal=_plain_mark(source))
     if not separator.isascii() or plain.decimal == separator:
         return None
-    grid = read_bulk(path, plain, source.layout, stage(monitor, 0, _PARSED))
+    is_proven = options.decimal or len(source.proven_marks) == 1
+    formats = formatted_columns(head, source.layout, plain.decimal if is_proven else None)
+    grid = read_bulk(path, plain, source.layout, formats, stage(monitor, 0, _PARSED))
     return None if grid is None else assemble(source, grid, stage(monitor, _PARSED, 1))
 
 
@@ -143,10 +181,10 @@ def _read_workbook(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet:
     sheets: list[Sheet] = []
     errors: list[InputError] = []
     for name in names:
-        rows = book.rows(name, stage(monitor, 0, _PARSED))
+        rows, hidden = book.rows(name, stage(monitor, 0, _PARSED))
         chosen = replace(options, sheet=name, encoding=None, separator=None)
         try:
-            sheet = _read_rows(path.stem, rows, chosen, monitor)
+            sheet = _read_rows(path.stem, rows, hidden, chosen, monitor)
         except InputError as error:
             errors.append(error)
             continue
@@ -159,6 +197,7 @@ def _read_workbook(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet:
 
 
 def _has_something_to_fit(sheet: Sheet) -> bool:
-    valued = sum(column.content in (Content.NUMBER, Content.DATE) for column in sheet.columns)
+    values = Content.NUMBER, Content.DATE, Content.TIME
+    valued = sum(column.content in values for column in sheet.columns)
     classes = sum(0 < 2 * len(column.words) <= len(sheet.lines) for column in sheet.columns)
     return len(sheet.lines) > 1 and valued > 0 and valued + classes > 1

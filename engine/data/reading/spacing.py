@@ -4,8 +4,23 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-_WORD = re.compile(r"\S+")
+from engine.data.reading.number_text import is_number
+
+_WORD = re.compile(r'"[^"]*"|\S+')
 _WIDE_GAP = re.compile(r"\s{2,}|\t")
+
+
+def mixes_tabs_and_spaces(lines: Sequence[str]) -> bool:
+    """Whether spaces divide the cells too, in lines that hold tabs."""
+    by_tabs = [line.split("\t") for line in lines]
+    has_run_of_numbers = any(
+        sum(map(is_number, cell.split())) == len(cell.split()) > 1 and not is_number(cell)
+        for cells in by_tabs
+        for cell in cells
+    )
+    widths = Counter(map(len, by_tabs)), Counter(len(_WORD.findall(line)) for line in lines)
+    regular_by_tabs, regular_by_words = (max(counts.values()) for counts in widths)
+    return has_run_of_numbers and regular_by_words >= regular_by_tabs
 
 
 class Spacing:
@@ -15,11 +30,11 @@ class Spacing:
         widths = Counter(
             width
             for line in lines
-            for width in {len(line.split()), len(_WIDE_GAP.split(line.strip()))}
+            for width in {len(_WORD.findall(line)), len(_WIDE_GAP.split(line.strip()))}
             if width > 1
         )
         self._width = max(widths, key=lambda width: (widths[width], width), default=0)
-        full = [_WORD.finditer(line) for line in lines if len(line.split()) == self._width]
+        full = [_WORD.finditer(line) for line in lines if len(_WORD.findall(line)) == self._width]
         self._spans = [
             (min(word.start() for word in words), max(word.end() for word in words))
             for words in zip(*full, strict=True)

@@ -2,6 +2,9 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
+
+from engine.numerals import listed
 
 # As programs spell them, so that a bulk parser can be given the list.
 MISSING_MARKERS = ("", ".", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A")
@@ -11,7 +14,11 @@ _MISSING |= {"..", "...", "--", "–", "—", "n.a.", "<na>", "nat", "\\n", "mis
 _MISSING_NUMBER = {"-", "none", "inf", "+inf", "-inf", "infinity", "-infinity", "∞"}
 _SPREADSHEET_ERROR = re.compile(r"#[\w/]+[!?]|#{2,}|err:\d+")
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\u200b\u200e\u200f\ufeff]")
+_NUMBER_IN_TEXT = re.compile(r"((?:^-)?[0-9]+(?:\.[0-9]+)?)")
 _SHOWN = 40
+_MOST_NAMES = 50
+# Stands for a formula that was saved without its value. As a spreadsheet error, it is no value.
+UNSAVED_FORMULA = "#FORMULA!"
 
 
 def tidy(text: str) -> str:
@@ -23,6 +30,12 @@ def tidy(text: str) -> str:
 def key(text: str) -> str:
     """Equal for two spellings of one name or label."""
     return tidy(text).casefold()
+
+
+def natural_order(word: str) -> tuple[list[str | float], str]:
+    """A sort key that puts "week 2" before "week 10", and é beside e."""
+    parts = _NUMBER_IN_TEXT.split(unicodedata.normalize("NFD", word))
+    return [float(part) if place % 2 else part for place, part in enumerate(parts)], word
 
 
 def is_missing(text: str) -> bool:
@@ -41,3 +54,8 @@ def spell(cell: str | float) -> str:
 def quoted(text: str) -> str:
     text = tidy(text)
     return f'"{text}"' if len(text) <= _SHOWN else f'"{text[:_SHOWN]}…"'
+
+
+def columns_named(names: Sequence[str]) -> str:
+    quotes = listed(list(map(quoted, names)), most=_MOST_NAMES)
+    return f"the column {quotes}" if len(names) == 1 else f"the columns {quotes}"

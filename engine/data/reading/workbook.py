@@ -1,22 +1,23 @@
 """The rows of a sheet in an xlsx, xlsb, xls or ods workbook."""
 
-import math
 import warnings
+import zipfile
 from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import date
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from engine.data.reading.cells import Cell, Row
+from engine.data.reading.cells import Cell, Row, as_cell
 from engine.data.reading.extent import check_extent
+from engine.data.reading.hidden import Hidden, find_hidden
 from engine.data.reading.limits import check_shape
-from engine.data.reading.words import key, quoted
+from engine.data.reading.words import UNSAVED_FORMULA, key, quoted
 from engine.errors import Cancelled, InputError
 from engine.numerals import listed
 from engine.types import Monitor
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BETWEEN_REPORTS = 2_000
+_MANIFEST_BYTES = 100_000
 
 
 def is_workbook(start: bytes) -> bool:
@@ -25,13 +26,13 @@ def is_workbook(start: bytes) -> bool:
 
 
 @contextmanager
-def _blaming_the_file() -> Iterator[None]:
+def _blaming_the_file(path: Path) -> Iterator[None]:
     try:
         yield
     except (InputError, Cancelled, KeyboardInterrupt, GeneratorExit):
         raise
     except BaseException as error:  # a panic in calamine is not an Exception
-        if type(error).__name__ == "PasswordError":
+        if type(error).__name__ == "PasswordError" or _is_encrypted(path):
             raise InputError(
                 "The workbook is protected by a password.", "Save a copy without one."
             ) from error
@@ -41,11 +42,31 @@ def _blaming_the_file() -> Iterator[None]:
         ) from error
 
 
+def _is_encrypted(path: Path) -> bool:
+    """calamine reports a password only where it opens the file itself, going by its suffix."""
+    from python_calamine import CalamineWorkbook, PasswordError
+
+    with (
+        suppress(Exception),
+        zipfile.ZipFile(path) as archive,
+        archive.open("META-INF/manifest.xml") as manifest,
+    ):
+        return b"encryption-data" in manifest.read(_MANIFEST_BYTES)
+    with suppress(BaseException), path.open("rb") as file:
+        try:
+            if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
+                CalamineWorkbook.from_path(path).close()
+        except PasswordError:
+            return True
+    return False
+
+
 class Workbook:
     def __init__(self, path: Path, monitor: Monitor) -> None:
         from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-        with _blaming_the_file(), path.open("rb") as file:
+        self._path = path
+        with _blaming_the_file(path), path.open("rb") as file:
             if file.read(len(_ZIP)) == _ZIP:
                 check_extent(file, monitor)
             file.seek(0)
@@ -65,26 +86,33 @@ class Workbook:
             f"The sheets are {listed(list(map(quoted, self.sheet_names)))}.",
         )
 
-    def rows(self, name: str, monitor: Monitor) -> Iterator[Row]:
+    def rows(self, name: str, monitor: Monitor) -> tuple[Iterator[Row], Hidden]:
         with (
-            _blaming_the_file(),
+            _blaming_the_file(self._path),
             warnings.catch_warnings(category=DeprecationWarning, action="ignore"),
         ):
             # It warns of a change to merged cells, which are not used here.
             sheet = self._book.get_sheet_by_name(name)
-        if sheet.end is None:
-            return
-        check_shape(sheet.height, sheet.width)
-        with _blaming_the_file():
-            for index, cells in enumerate(sheet.iter_rows()):
-                if index % _BETWEEN_REPORTS == 0:
-                    monitor(index / (sheet.end[0] + 1))
-                yield Row(index + 1, [_cell(cell) for cell in cells])
+        hidden = Hidden()
+        with suppress(Exception):  # a flaw that calamine passes over must not refuse the cells
+            hidden = find_hidden(self._path, name)
+        if sheet.start is None or sheet.end is None:
+            return iter(()), hidden
+        formulas = [place for places in hidden.unsaved.values() for place in places]
+        first, last = min([sheet.start[1], *formulas]), max([sheet.end[1], *formulas])
+        check_shape(sheet.height, last - first + 1)
+        hidden.first_column, height = first, sheet.end[0] + 1
+        before: list[Cell] = [""] * (sheet.start[1] - first)
+        after: list[Cell] = [""] * (last - sheet.end[1])
 
+        def read() -> Iterator[Row]:
+            with _blaming_the_file(self._path):
+                for line, values in enumerate(sheet.iter_rows(), 1):
+                    if line % _BETWEEN_REPORTS == 1:
+                        monitor(line / height)
+                    cells = [*before, *map(as_cell, values), *after]
+                    for place in hidden.unsaved.get(line, ()):
+                        cells[place - first] = UNSAVED_FORMULA
+                    yield Row(line, cells)
 
-def _cell(value: object) -> Cell:
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, int | float) and math.isfinite(value):
-        return float(value)
-    return value.isoformat() if isinstance(value, date) else str(value)
+        return read(), hidden

@@ -1,0 +1,153 @@
+"""SPSS, Stata and ARFF files, which declare their columns, labels and missing values."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine.data.reading.assemble import Source, assemble
+from engine.data.reading.cells import Cells, CellsBuilder, Grid, Row, as_cell, gather
+from engine.data.reading.columns import ValueLabels
+from engine.data.reading.layout import Layout
+from engine.data.reading.limits import check_shape
+from engine.data.reading.options import ReadOptions
+from engine.data.reading.progress import in_blocks, stage
+from engine.data.reading.sheet import Sheet
+from engine.data.reading.words import tidy
+from engine.errors import Cancelled, InputError
+from engine.types import Monitor
+
+_SIGNATURES = {
+    "SPSS": re.compile(rb"\$FL[23]@|.{8}ENCRYPTED", re.DOTALL),
+    "Stata": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
+}
+_ARFF = re.compile(r"\ufeff?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_ARFF_DATA = re.compile(r"^\s*@data", re.IGNORECASE | re.MULTILINE)
+_ARFF_ATTRIBUTE = r"""(?im)^(@attribute +(?:'[^'\n]*'|"[^"\n]*"|\S+) +){}\b.*$"""
+_PARSED = 0.8
+
+
+def program_of(start: bytes) -> str | None:
+    """SPSS or Stata, if a file that starts so is theirs."""
+    return next((name for name, signature in _SIGNATURES.items() if signature.match(start)), None)
+
+
+def is_arff(text: str) -> bool:
+    return _ARFF.match(text) is not None
+
+
+def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor) -> Sheet:
+    """Read an SPSS or Stata file. Its rows are numbered from 1, as those programs number them."""
+    import pyreadstat
+
+    if start[8:].startswith(b"ENCRYPTED"):
+        raise InputError("The SPSS file is protected by a password.", "Save a copy without one.")
+    program = program_of(start)
+    read = pyreadstat.read_sav if program == "SPSS" else pyreadstat.read_dta
+    remedy = f"Save it again in {program}, or name the encoding of its text with --encoding."
+    with _blaming_the_file(f"{program} file", remedy):
+        _, about = read(
+            str(path), metadataonly=True, encoding=options.encoding, output_format="dict"
+        )
+        check_shape(about.number_rows or 0, about.number_columns)
+        data, about = read(str(path), encoding=options.encoding, output_format="dict")
+    names, count = about.column_names, max(map(len, data.values()), default=0)
+    check_shape(count, len(names))
+    columns = [
+        _column(
+            data.pop(name), stage(monitor, _PARSED * i / len(names), _PARSED * (i + 1) / len(names))
+        )
+        for i, name in enumerate(names)
+    ]
+    labels = {
+        place: {as_cell(code): word for code, word in sorted(own.items(), key=_numbers_first)}
+        for place, name in enumerate(names)
+        if (own := about.variable_value_labels.get(name))
+    }
+    aliases = {place: (tidy(text),) for place, text in enumerate(about.column_labels) if text}
+    layout = Layout(tuple(map(tidy, names)), None, 1, aliases=aliases)
+    grid = Grid(columns, np.arange(1, count + 1), np.empty(0, np.intp))
+    return _sheet(path.stem, options, layout, labels, grid, monitor)
+
+
+def read_arff(title: str, text: str, options: ReadOptions, monitor: Monitor) -> Sheet:
+    import arff
+
+    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
+    end = found.end() if (found := _ARFF_DATA.search(text)) else len(text)
+    head = "\n".join(line.strip().replace("\t", " ") for line in text[:end].split("\n"))
+    # The library refuses dates, and cuts the fraction from a number that is declared an integer.
+    for declared, readable in ("date", "string"), ("integer", "real"):
+        head = re.sub(_ARFF_ATTRIBUTE.format(declared), rf"\1{readable}", head)
+    lines, first = (head + text[end:]).split("\n"), head.count("\n") + 2
+    numbers = [
+        n for n, line in enumerate(lines[first - 1 :], first) if line.lstrip()[:1] not in ("", "%")
+    ]
+    reached = 0
+
+    def fed() -> Iterator[str]:
+        nonlocal reached
+        for block in in_blocks(lines, stage(monitor, 0, _PARSED)):
+            for line in block:
+                reached += 1
+                yield line
+
+    try:
+        table = arff.load(fed(), return_type=arff.DENSE_GEN)
+        names, types = zip(*table["attributes"], strict=True)
+        rows = (Row(n, [*map(as_cell, row)]) for n, row in zip(numbers, table["data"], strict=True))
+        grid = gather(rows, len(names), point_is_decimal=False)
+    except InputError:
+        raise
+    except (arff.ArffException, ValueError, IndexError) as error:
+        raise InputError(
+            f"Row {reached} of the ARFF file cannot be read.",
+            "Check that each attribute has a known type, and that each row of data has one value "
+            "of that type for each attribute.",
+        ) from error
+    labels: dict[int, ValueLabels] = {
+        place: {word.strip(): word for word in words if word}
+        for place, words in enumerate(types)
+        if isinstance(words, list)
+    }
+    return _sheet(
+        title, options, Layout(tuple(map(tidy, names)), None, first), labels, grid, monitor
+    )
+
+
+def _sheet(
+    title: str,
+    options: ReadOptions,
+    layout: Layout,
+    labels: Mapping[int, ValueLabels],
+    grid: Grid,
+    monitor: Monitor,
+) -> Sheet:
+    source = Source(
+        title, replace(options, sheet=None, separator=None), layout, value_labels=labels
+    )
+    return assemble(source, grid, stage(monitor, _PARSED, 1))
+
+
+def _column(values: Sequence[object], monitor: Monitor) -> Cells:
+    builder = CellsBuilder()
+    for block in in_blocks(values, monitor):
+        builder.add_cells(list(map(as_cell, block)))
+    return builder.build()
+
+
+def _numbers_first(label: tuple[float | str, str]) -> tuple[bool, float | str]:
+    return isinstance(label[0], str), label[0]
+
+
+@contextmanager
+def _blaming_the_file(kind: str, remedy: str) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, Cancelled):
+        raise
+    except Exception as error:
+        raise InputError(f"The {kind} is damaged, or its text cannot be read.", remedy) from error
