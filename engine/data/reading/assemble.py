@@ -72,7 +72,7 @@ def assemble(source: Source, whole: Grid, monitor: Monitor) -> Sheet:
         source.title,
         reader.options,
         (),
-        tuple(with_code_doubts(columns, grid.lines, options.missing)),
+        tuple(with_code_doubts(columns, grid, options.missing)),
         grid.lines,
         tuple(notes),
         replace(whole, columns=[whole.columns[place] for place in places]),

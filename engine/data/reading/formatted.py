@@ -3,6 +3,7 @@
 Its own option for thousands drops the separator wherever it stands, and so reads 1,5 as 15.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from engine.data.reading.cells import Row
 from engine.data.reading.layout import Layout
 from engine.data.reading.number_arrays import WIDEST, padded_width, parse_bytes
-from engine.data.reading.number_text import is_currency, is_number, read_number
+from engine.data.reading.number_text import is_currency, read_number
 from engine.data.reading.words import is_missing_number, spell
 from engine.types import Floats, Indices
 
@@ -78,12 +79,12 @@ def formatted_columns(
         range(len(layout.names)), zip_longest(*body, fillvalue=""), strict=False
     ):
         texts = [text for text in map(spell, cells) if not is_missing_number(text)]
-        numbers = list(filter(is_number, texts))
-        units = {read_number(text).unit for text in numbers}
+        numbers = [n for n in map(read_number, texts) if not all(map(math.isnan, n[:2]))]
+        units = {number.unit for number in numbers}
         unit = max(units, default="")
         width = padded_width(max((len(str(cell).encode()) for cell in cells), default=0) + _ROOM)
         is_uniform = units == {unit} or (units == {"", unit} and is_currency(unit))
         if is_uniform and 10 * len(numbers) > 9 * len(texts) and width <= WIDEST:
-            is_plain = all(set(text) <= set(f"0123456789+-eE{decimal or '.'}") for text in texts)
+            is_plain = set("".join(texts)) <= set(f"0123456789+-eE{decimal or '.'}")
             formats[place] = Format(decimal, unit, width, is_plain)
     return formats

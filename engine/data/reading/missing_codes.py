@@ -6,13 +6,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.data.reading.cells import NO_TEXT, Cells
+from engine.data.reading.cells import NO_TEXT, Cells, Grid
 from engine.data.reading.number_arrays import parse_texts
 from engine.data.reading.number_text import read_number
 from engine.data.reading.options import NO_CODES, AmbiguousCode
 from engine.data.reading.sheet import Content, SheetColumn
 from engine.data.reading.words import key, quoted, spell
-from engine.types import Floats, Indices
+from engine.types import Floats
 
 _ALL_NINES = re.compile(r"-9+(?:\.9+)?|99+(?:\.9+)?|9")
 _MOST_CODES_A_SIDE = 3
@@ -49,7 +49,7 @@ def _value(code: str) -> float:
 
 
 def with_code_doubts(
-    columns: Sequence[SheetColumn], lines: Indices, missing: Sequence[str] | None
+    columns: Sequence[SheetColumn], grid: Grid, missing: Sequence[str] | None
 ) -> list[SheetColumn]:
     """Put a question on each column of numbers that seems to hold a code."""
     suspects = {
@@ -64,12 +64,13 @@ def with_code_doubts(
         # Where another column holds the same number as data, the answer is for this one alone.
         is_data = any(code not in s and (c.values == code).any() for c, s in suspects.items())
         others = column.values[~np.isin(column.values, suspects[column])]
-        row = lines[(column.values == code).argmax()]
+        row = grid.lines[(column.values == code).argmax()]
         what = (
             f"{spell(code)} in row {row} of {quoted(column.name)} could be a code for no value: "
             f"the other values run from {spell(np.nanmin(others))} to {spell(np.nanmax(others))}."
         )
-        return replace(column, doubt=AmbiguousCode(what, spell(code), column.name, is_data))
+        doubt = AmbiguousCode(what, spell(code), column.name, is_data)
+        return replace(column, doubt=doubt, cells=grid.columns[columns.index(column)])
 
     return [asked(c, suspects[c][0]) if suspects.get(c) else c for c in columns]
 

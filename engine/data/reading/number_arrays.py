@@ -42,26 +42,26 @@ def padded_width(width: int) -> int:
 def parse_bytes(cells: NDArray[np.bytes_]) -> Parsed:
     """Each cell is UTF-8, and is read as `read_number` reads it."""
     parsed = _unread(len(cells))
-    characters = cells.view(np.uint8).reshape(len(cells), cells.itemsize)
+    words = cells.view(np.uint64).reshape(len(cells), cells.itemsize // 8)
+    words = words[:, : max(1, sum(bool(column.any()) for column in words.T))]
+    characters = np.ascontiguousarray(words).view(np.uint8)
     digits = characters - np.uint8(_ZERO)
-    is_digit = digits < 10
-    patterns = characters + is_digit * (np.uint8(9) - digits)
+    digits *= digits < 10
+    patterns = characters - digits  # every digit is now 0
     is_read = np.zeros(len(cells), np.bool_)
     for rows in _equal_rows(patterns):
-        pattern = patterns[rows[0]].tobytes().rstrip(b"\0")
-        places = np.flatnonzero(is_digit[rows[0]])
+        pattern = patterns[rows[0]].tobytes().rstrip(b"\0").replace(b"0", b"9")
+        places = np.flatnonzero(patterns[rows[0]] == _ZERO)
         if not 0 < len(places) <= _EXACT_DIGITS or _DIGIT_AFTER_LETTER.search(pattern):
             continue
-        own = digits.take(rows, axis=0)
-        whole = np.zeros(len(rows))
-        for place in places:
-            whole *= 10
-            whole += own[:, place]
+        own = digits.take(rows, axis=0).T[places]
+        whole = np.einsum("i,ij->j", 10.0 ** np.arange(len(places))[::-1], own)
         # 0,125 cannot be a hundred and twenty-five, so a leading zero makes another pattern.
-        leads = own[:, places[0]] == 0
-        for part, sample in (~leads, pattern), (leads, pattern.replace(b"9", b"0", 1)):
-            if part.any():
-                is_read[rows[part]] = _read_like(parsed, rows[part], whole[part], sample)
+        if (leads := own[0] == 0).any():
+            sample = pattern.replace(b"9", b"0", 1)
+            is_read[rows[leads]] = _read_like(parsed, rows[leads], whole[leads], sample)
+            rows, whole = rows[~leads], whole[~leads]
+        is_read[rows] = _read_like(parsed, rows, whole, pattern)
     if len(rest := np.flatnonzero(~is_read)):
         _read_each(parsed, rest, [cell.decode(errors="replace") for cell in cells[rest].tolist()])
     return parsed
@@ -73,15 +73,15 @@ def _unread(count: int) -> Parsed:
 
 def _equal_rows(patterns: NDArray[np.uint8]) -> Iterator[Indices]:
     """Groups of equal rows. Where there are very many groups, the last are not given."""
-    words = [word for word in patterns.view(np.uint64).T if word.any()]
+    words = np.ascontiguousarray(patterns.view(np.uint64).T)
     rows = np.arange(len(patterns))
     for _ in range(_MOST_PATTERNS):
-        if not len(rows) or not words:
+        if not len(rows):
             return
-        same = np.logical_and.reduce([word == word[0] for word in words])
-        yield rows[np.flatnonzero(same)]
+        same = np.logical_and.reduce(words == words[:, :1])
+        yield rows.take(np.flatnonzero(same))
         others = np.flatnonzero(~same)
-        rows, words = rows[others], [word[others] for word in words]
+        rows, words = rows.take(others), words.take(others, axis=1)
 
 
 def _read_like(parsed: Parsed, rows: Indices, whole: Floats, sample: bytes) -> bool:

@@ -196,7 +196,10 @@ class _Search:
         if len(group) < (2 if is_apart else _FEWEST_TO_SUM):
             return False
         sums, _, numbers = self._compare(row, group, None, may_sum=True)
-        return sums > 0 and (sums == numbers or (sums > 1 and 2 * sums >= numbers))
+        if numbers == 1:  # one number can be a sum by chance
+            is_whole_table = len(self.columns) == 1 and len(group) + 1 == self.counted.sum()
+            return bool(sums and (is_apart or is_whole_table))
+        return sums > 1 and 2 * sums >= numbers
 
     def _compare(
         self, row: int, group: Indices, statistic: Statistic | None, may_sum: bool

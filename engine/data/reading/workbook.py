@@ -17,6 +17,7 @@ from engine.types import Monitor
 
 _ZIP, _COMPOUND_FILE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BETWEEN_REPORTS = 2_000
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")  # the name of its one large part
 _MANIFEST_BYTES = 100_000
 
 
@@ -52,12 +53,14 @@ def _is_encrypted(path: Path) -> bool:
         archive.open("META-INF/manifest.xml") as manifest,
     ):
         return b"encryption-data" in manifest.read(_MANIFEST_BYTES)
-    with suppress(BaseException), path.open("rb") as file:
-        try:
-            if file.read(len(_COMPOUND_FILE)) == _COMPOUND_FILE:
-                CalamineWorkbook.from_path(path).close()
-        except PasswordError:
-            return True
+    try:
+        content = path.read_bytes()
+        if content.startswith(_COMPOUND_FILE):
+            if _ENCRYPTED_XLSX in content:
+                return True
+            CalamineWorkbook.from_path(path).close()
+    except BaseException as error:
+        return isinstance(error, PasswordError)
     return False
 
 

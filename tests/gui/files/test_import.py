@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
@@ -10,6 +10,7 @@ from engine.errors import InputError
 from gui.board.request import Request
 
 TABLES = Path(__file__).parents[2] / "fixtures" / "tables"
+ORDINARY = Path(__file__).parents[2] / "ordinary"
 FLOWERS = "w,h,kind\n" + "".join(f"{i % 7},{i * i % 11},{'abc'[i % 3]}\n" for i in range(18))
 
 
@@ -41,8 +42,10 @@ def test_every_kind_of_table_opens_with_return(user, dialogs, name):
 
 def test_dropped_rows_are_shown_before_and_named_after(user, dialogs, table):
     def look(dialog):
-        assert dialog.preview.verticalHeaderItem(1).text() == "3 dropped"
-        assert dialog.preview.item(1, 1).font().strikeOut()
+        cells = dialog.preview.cells
+        assert (cells.lines[1], cells.index(1, 0).data()) == (3, "dropped")
+        assert cells.index(1, 2).data(Qt.ItemDataRole.FontRole).strikeOut()
+        assert '"b" in row 3' in dialog.summary.text()
         dialogs.press(dialog, "Fit")
 
     dialogs.expect(look)
@@ -103,13 +106,100 @@ def test_the_encoding_and_the_header_can_be_corrected(user, dialogs, table):
         assert not dialog.fit.isEnabled()
         pick(pickers["separator"], "semicolon")
         pick(pickers["header_row"], "row 1")
-        pick(pickers["encoding"], "Cyrillic")
-        pick(dialog.target, "рост")
+        pick(pickers["encoding"], "Greek")
+        pick(dialog.target, "ύψος")
         dialogs.press(dialog, "Fit")
 
     dialogs.expect(correct)
-    user.window.documents.open(table("рост;вес\n5;2\n2;4\n3;7\n", "cp1251"))
-    assert (user.board.roles.features, user.board.roles.target) == (("вес",), "рост")
+    user.window.documents.open(table("ύψος;βάρος\n5;2\n2;4\n3;7\n", "cp1253"))
+    assert (user.board.roles.features, user.board.roles.target) == (("βάρος",), "ύψος")
+
+
+def tick(dialog, line):
+    preview = dialog.preview
+    index = preview.cells.index(preview.cells.lines.tolist().index(line), 0)
+    preview.scrollTo(index)
+    box = preview.visualRect(index)
+    place = QPoint(box.left() + 10, box.center().y())
+    QTest.mouseClick(preview.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    QApplication.processEvents()
+
+
+def test_each_row_has_a_tick(user, dialogs, table):
+    def change(dialog):
+        assert dialog.preview.cells.index(300, 0).data() == "left out"
+        tick(dialog, 302)
+        tick(dialog, 250)
+        assert dialog.preview.rowAt(0) > 200
+        assert "Left out row 250, as you asked." in dialog.summary.text()
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(change)
+    rows = "".join(f"s{i},{i},{i % 3}\n" for i in range(300))
+    user.window.documents.open(table(f"name,x,y\n{rows}Total,44850,300\n"))
+    assert user.board.table["x"].values.tolist() == [*range(248), *range(249, 300), 44850]
+
+
+@pytest.mark.parametrize(("answer", "rows"), [("a total: leave it out", 4), ("data: keep it", 5)])
+def test_a_row_that_adds_up_is_asked_about(user, dialogs, answer, rows):
+    def settle(dialog):
+        assert not dialog.fit.isEnabled()
+        assert dialog.preview.cells.index(4, 0).data() == "a total?"
+        dialogs.press(dialog, answer)
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(settle)
+    user.window.documents.start(Request(ORDINARY / "sum_by_chance.csv"))
+    assert len(user.board.table) == rows
+
+
+def test_each_code_for_no_value_is_asked_about(user, dialogs, table):
+    def settle(dialog):
+        dialogs.press(dialog, "a real number")
+        QApplication.processEvents()
+        assert '-99 in row 4 of "b"' in dialog.problem.text()
+        dialogs.press(dialog, "no value")
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(settle)
+    user.window.documents.open(table("a,b\n5,2\n999,3\n3,-99\n4,9\n7,1\n"))
+    np.testing.assert_array_equal(user.board.table["a"].values, [5, 999, 3, 4, 7])
+    np.testing.assert_array_equal(user.board.table["b"].values, [2, 3, np.nan, 9, 1])
+
+
+def test_codes_for_no_value_can_be_typed(user, dialogs, table):
+    def enter(dialog):
+        QTest.keyClicks(dialog.corrections.codes, "-1; 0")
+        QTest.keyClick(dialog.corrections.codes, Qt.Key.Key_Return)
+        assert dialog.summary.text().startswith("3 rows to fit.")
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(enter)
+    user.window.documents.open(table("a,b\n5,2\n-1,3\n3,0\n4,9\n7,1\n"))
+    assert user.frame.fit.rows == 3
+
+
+def test_a_column_of_words_can_be_ticked(user, dialogs):
+    def choose(dialog):
+        assert 'Left out the column "format"' in dialog.summary.text()
+        dialog.features.item(1).setCheckState(Qt.CheckState.Checked)
+        assert dialog.request.x == ("hours", "format")
+        dialogs.press(dialog, "Cancel")
+
+    dialogs.expect(choose)
+    user.window.documents.open(ORDINARY / "three_levels.csv")
+
+
+@pytest.mark.parametrize("name", ["revision.sav", "revision.dta", "revision.arff"])
+def test_a_file_that_declares_its_columns_has_no_separator_to_correct(user, dialogs, name):
+    def look(dialog):
+        assert not dialog.corrections.pickers["separator"].isVisible()
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(look)
+    user.window.documents.open(ORDINARY / name)
+    assert len(user.board.table) == 24
+    assert "guess" not in user.window.documents.notice.words.text()
 
 
 def test_cancelling_either_question_keeps_the_board(user, dialogs):

@@ -12,6 +12,12 @@ from engine.data.reading import choose, read_file
 from engine.errors import InputError
 
 TABLES = Path(__file__).parents[3] / "fixtures" / "tables"
+ORDINARY = TABLES.parents[1] / "ordinary"
+FILES = [
+    *sorted(TABLES.iterdir()),
+    *sorted(ORDINARY.glob("revision.*")),
+    ORDINARY / "durations.csv",
+]
 ROUNDS = 60
 PIECES = [
     *(bytes([byte]) for byte in b'\0\r\n\t ,;."-#(e9\xff\x81'),
@@ -57,7 +63,7 @@ def mutated(data, dice):
     return dice.choice(ways + [mutate_archive] * 4 * data.startswith(b"PK"))(data, dice)
 
 
-@pytest.mark.parametrize("fixture", sorted(TABLES.iterdir()), ids=lambda path: path.name)
+@pytest.mark.parametrize("fixture", FILES, ids=lambda path: path.name)
 def test_damage_is_survived(tmp_path, fixture):
     path = tmp_path / fixture.name
     opened = 0

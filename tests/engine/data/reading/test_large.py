@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from engine.data.reading import bulk, limits, read, read_file, read_text
+from engine.data.reading import ReadOptions, bulk, limits, read, read_file, read_text
 from engine.errors import Cancelled, InputError
 
 ROWS = 900
@@ -58,6 +58,37 @@ def test_bulk_agrees_with_row_by_row(tmp_path, form, late_line):
     assert [column.content for column in found.columns] == ["date", "number", "number", "label"]
     for column, other in zip(found.columns, expected.columns, strict=True):
         np.testing.assert_array_equal(column.values, other.values)
+
+
+@pytest.mark.parametrize(
+    "late_cell", ["", "NA", "oops", "7", "1,5", "12,34", "0,125", "€7", "900 g", "1e3", "x" * 60]
+)
+@pytest.mark.parametrize(
+    "form", ["{:,.2f}", "{:,.0f}", "${:,.2f}", "{:,.1f} kg", "german", "sorted"]
+)
+def test_grouped_digits_in_bulk_agree_with_row_by_row(tmp_path, form, late_cell):
+    amounts = np.random.default_rng(2).lognormal(7, 3, ROWS)
+    amounts = np.sort(amounts) if form == "sorted" else amounts
+    cells = [(form if "{" in form else "{:,.2f}").format(amount) for amount in amounts]
+    cells[700] = late_cell
+    text = "x,y\n(a),(b)\n" + "".join(f'"{cell}",{i % 7}.5\n' for i, cell in enumerate(cells))
+    if form == "german":
+        text = text.replace('",', '";').translate(str.maketrans(",.", ".,"))
+        text = text.replace("x.y\n(a).(b)", "x;y\n(a);(b)")
+    path = tmp_path / "large.csv"
+    path.write_text(text, encoding="utf-8")
+    found, expected = read_file(path), read_text(text)
+    assert (found.lines.tolist(), found.notes) == (expected.lines.tolist(), expected.notes)
+    assert bool(found.columns[0].doubt) == bool(expected.columns[0].doubt)
+    np.testing.assert_array_equal(found.columns[0].values, expected.columns[0].values)
+
+
+def test_thousands_in_doubt_are_asked_about_in_bulk(tmp_path):
+    path = tmp_path / "large.csv"
+    path.write_text("x,y\n" + "".join(f'"{1000 + i:,}",{i % 7}\n' for i in range(ROWS)))
+    assert read_file(path).column("x").doubt.option == "decimal"
+    values = read_file(path, ReadOptions(decimal=".")).column("x").values
+    assert values.tolist() == list(range(1000, 1000 + ROWS))
 
 
 @pytest.fixture

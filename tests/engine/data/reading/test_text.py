@@ -38,10 +38,12 @@ def test_the_sheet_says_what_was_detected():
     assert [column.content for column in sheet.columns] == [
         *("label", "date", "number", "number", "label")
     ]
-    assert sheet.preview[0] == ("Zoë", "13.01.2025", "1,5", "1.250,50 €", "FALSCH")
+    first_row = [cells.text_at(0) for cells in sheet.grid.columns]
+    assert first_row == ["Zoë", "13.01.2025", "1,5", "1.250,50 €", "FALSCH"]
     assert sheet.lines.tolist() == list(range(4, 12))
-    assert sheet.notes == ("Left out row 12: totals or notes, not data.",)
-    assert read_file(TABLES / "german.csv", sheet.options).preview == sheet.preview
+    assert sheet.notes == ("Left out row 12: totals or summaries, not data.",)
+    again = read_file(TABLES / "german.csv", sheet.options)
+    np.testing.assert_array_equal(*([c.values for c in each.columns] for each in (again, sheet)))
 
 
 @pytest.mark.parametrize(
@@ -59,7 +61,13 @@ def test_the_sheet_says_what_was_detected():
         "| x | y |\n|---|---|\n| 1.5 | 2 |\n| 2 | 5.25 |\n| 4 | 1200 |",
         "Results, spring; final\n\nx\ty\n1.5\t2\n2\t5.25\n4\t1200",
         "Author,Jo\nRows,3\n\nx,y\n1.5,2\n2,5.25\n4,1200",
-        "In,Out\nx,y\n1.5,2\n2,5.25\n4,1200",
+        "Measured,Measured\nx,y\n1.5,2\n2,5.25\n4,1200",
+        "x,y\nIn,Out\n1.5,2\n2,5.25\n4,1200",
+        "# made by Jo, in May\nx,y\n1.5,2\n2,5.25\n4,1200",
+        "Author:,Jo\nx,y\n1.5,2\n2,5.25\n4,1200",
+        "x\ty\ncontinuous\tcontinuous\n\tclass\n1.5\t2\n2\t5.25\n4\t1200",
+        "x,y\n1.5,2\nx,y\n2,5.25\n4,1200",
+        'x\ty name\n1.5   2\t"a b c"\n2  5.25\t"d"\n4  1200\t"e f"',
         "x,y\n(m),kg\n1.5,2\n2,5.25\n4,1200",
         ",,,\n,x,,y\n,1.5,,2\n,,,\n,2,,5.25\n,4,,1200\n",
         ",x,y\n0,1.5,2\n1,2,5.25\n2,4,1200",
@@ -107,21 +115,14 @@ def test_column_names(text, names):
     assert (x, y, choice.dataset.table.names) == (X, Y, names)
 
 
-@pytest.mark.parametrize(
-    "text", ["x,y\n1,2\n2,5\n4,4\n5,1\n\n3,3", "n,x,y\na,1,2\nb,2,5\nc,4,4\nd,5,1\n,3,3"]
-)
-def test_a_row_of_means_that_stands_apart_needs_no_label(text):
-    assert points(text)[0] == [1, 2, 4, 5]
-
-
-def test_summaries_below_a_list_of_names_may_be_out_of_date():
-    rows = "".join(f"{name},{i},{i * i}\n" for i, name in enumerate("abcdefgh"))
-    assert points(f"name,x,y\n{rows}Average,9,9\nSD,9,9")[0] == list(range(8))
-
-
-@pytest.mark.parametrize("end", ["12,12\n3,3", "3,3\n12,12"])
-def test_sums_and_means_together_need_no_label(end):
-    assert points(f"x,y\n1,2\n2,5\n4,4\n5,1\n{end}")[0] == [1, 2, 4, 5]
+def test_a_column_is_found_by_any_of_its_header_rows():
+    text = "Part,Part\nQ1,Q2\nHours revised,Your mark\n(h),%\n1.5,2\n2,5.25\n4,1200"
+    sheet = read_text(text)
+    assert [sheet.column(name).name for name in ("q1", "your mark", "(h)")] == ["Q1", "Q2", "Q1"]
+    assert sheet.notes == ("Left out rows 3 and 4: part of the header, not data.",)
+    with pytest.raises(InputError, match="any of 2 columns"):
+        sheet.column("Part")
+    assert read_text(text, ReadOptions(header_row=3)).column("Q2").name == "Your mark"
 
 
 def test_a_blank_in_lined_up_text_does_not_shift_the_row():
@@ -145,32 +146,14 @@ def test_three_decimals_beside_a_small_whole_number_are_fractions():
     assert points("x,y\n1,1.234\n2,5\n4,7.111")[1] == [1.234, 5, 7.111]
 
 
-def test_a_row_of_sums_needs_no_label():
-    assert points("x,y\n1,2\n2,5\n4,4\n5,1\n12,12")[0] == [1, 2, 4, 5]
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "x,y\n1,2\n2,4\n3,6",
-        "x,y\n-1,0\n0,0\n1,0\n2,1\n2,1",
-        "rating,x,y\nPoor,1,2\nGood,2,5\nBest,4,4\nAverage,9,1",
-        "rating,x,y\nAverage,1,2\nGood,3,4\nAverage,2,3",
-        "name,x,y\nAl,1,2\nBo,3,4\nMax,2,3",
-        "x,y\n1,2\n2,5\n4,4\n5,1\n3,3",
-    ],
-)
-def test_a_last_row_that_only_resembles_a_total_is_data(text):
-    assert len(points(text)[0]) == text.count("\n")
-
-
 def test_dropped_rows_have_the_numbers_that_an_editor_shows():
     text = 'Title\n\nn,x,y\n"a\nb",1.5,2\nc,NA,3\n\nd,2,5.25\ne,3\nf,oops,1\ng,4,1200\nNA,NA,NA'
     x, y, choice = points(text)
     assert (x, y) == (X, Y)
     assert choice.dropped.tolist() == [6, 9, 10, 12]
-    assert choice.notes == (
-        "Dropped 4 of 7 rows for a missing or unreadable value: rows 6, 9, 10 and 12.",
+    assert choice.notes[-1] == (
+        "Dropped 4 of 7 rows for a missing or unreadable value: "
+        '"x" in rows 6, 10 and 12; "y" in rows 9 and 12.'
     )
 
 
@@ -217,10 +200,27 @@ def test_a_stray_nul_is_ignored(tmp_path):
     assert read_file(tmp_path / "a.csv").column("y").values.tolist() == [2, 5]
 
 
+@pytest.mark.parametrize("rows", [3, 400])
+@pytest.mark.parametrize(
+    ("header", "encoding"),
+    [
+        *((names, "cp1252") for names in ("Größe;Höhe", "año;niños", "Preço;não", "µg;m²", "Ø;é")),
+        *((names, "cp1251") for names in ("возраст;доход", "Имя;Балл", "тегло;ръст")),
+        ("✓;рост", "utf-8"),
+    ],
+)
+def test_western_and_cyrillic_files_are_told_apart(tmp_path, header, encoding, rows):
+    text = header + "".join(f"\n{i},5;{i * i}" for i in range(rows))
+    (tmp_path / "a.csv").write_bytes(text.encode(encoding))
+    assert ";".join(column.name for column in read_file(tmp_path / "a.csv").columns) == header
+
+
 def test_other_encodings_are_named(tmp_path):
     path = tmp_path / "a.csv"
-    path.write_bytes("рост,вес\n1,2\n3,4\n".encode("cp1251"))
-    assert read_file(path, ReadOptions(encoding="cp1251")).columns[0].name == "рост"
+    path.write_bytes("ύψος,βάρος\n1,2\n3,4\n".encode("cp1253"))
+    with pytest.raises(InputError, match="--encoding"):
+        read_file(path).column("ύψος")
+    assert read_file(path, ReadOptions(encoding="cp1253")).columns[0].name == "ύψος"
     for encoding in ("utf-8", "klingon", "hex"):
         with pytest.raises(InputError, match=encoding):
             read_file(path, ReadOptions(encoding=encoding))

@@ -7,7 +7,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.data.dates import date_text
 from engine.data.reading import DateOrder, ReadOptions, read_text
+from engine.data.reading.number_arrays import parse_texts
+from engine.data.reading.number_text import read_number
 
 NAN = math.nan
 
@@ -66,6 +69,9 @@ def test_floats_are_read_to_the_last_bit(values):
         ("Sunday, April 13th, 2025", 0),
         ("01.04.2025", -12),
         ("Apr-25", -12),
+        ("13. April 2025", 0),
+        ("13 avr. 2025", 0),
+        ("13 de abril de 2025", 0),
         ("2025-04", -12),
         ("2025-04-13 06:00", 0.25),
         ("4/13/2025 6:00 PM", 0.75),
@@ -89,3 +95,57 @@ def test_dates_in_both_orders_are_in_doubt():
 
 def test_year_first_can_be_asked_for():
     assert column("25/04/13", date_order=DateOrder.YEAR_FIRST).values[0] == 20191
+
+
+@pytest.mark.parametrize(
+    ("cells", "years"),
+    [
+        ("4/13/55 1/30/71 11/25/95", [1955, 1971, 1995]),
+        ("4/13/98 2/29/00 11/25/05", [1998, 2000, 2005]),
+        ("4/13/40 1/30/52 11/25/65", [1940, 1952, 1965]),
+        ("4/13/21 1/30/25", [2021, 2025]),
+        ("4/13/1921 1/30/25", [1921, 1925]),
+    ],
+)
+def test_two_digit_years_span_the_shortest_time(cells, years):
+    assert [int(date_text(days)[:4]) for days in column(*cells.split()).values] == years
+
+
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (["1:00:23", "0:55:16.5", "26:00:00", "DNF"], [3623, 3316.5, 93600, NAN], "seconds"),
+        (["59:30", "1:02:10"], [3570, 3730], "seconds"),
+        (["14:30", "14:29:55"], [52200, 52195], "seconds"),
+        (["1:23.4", "1:05"], [83.4, 65], "seconds"),
+        (["12:05 AM", "2:30 p.m."], [300, 52200], "seconds"),
+        (["1h 30m", "45 min", "1h05", "PT2M3S"], [5400, 2700, 3900, 123], "seconds"),
+        (["1 day, 2:00:00", "-1 days +23:00:00"], [93600, -3600], "seconds"),
+        (["0:00", "09:30", "25:15"], [0, 570, 1515], "the unit that follows the colon"),
+    ],
+)
+def test_times(cells, values, unit):
+    read = column(*cells)
+    assert read.content == "time"
+    assert read.unit.startswith(unit)
+    np.testing.assert_array_equal(read.values, values)
+
+
+def test_ratios_are_not_times():
+    assert column("1:10", "1:20", "1:40", "1:80").content == "label"
+
+
+def test_many_numbers_at_once_are_read_as_each_is_alone():
+    random = np.random.default_rng(0)
+    forms = [
+        *("#,###.##", "#.###,#", "#,###", "# ###", "#\u202f###,##", "#'###", "##,##,###", "#,##"),
+        *("$#,###", "(#.#)", "−#.###", "#,-", "#.# €", "##%", "# m#", "#e#", "#.#E-##", "#", ".#"),
+        *("#,####,###", "#-#", "n/a", "", "#" * 15, "#" * 17, "#." + "#" * 14, "-#.#", "#²", "１#"),
+    ]
+    texts = [
+        "".join(str(random.choice([0, 0, 1, 2, 5, 9])) if c == "#" else c for c in form)
+        for form in forms * 40
+    ]
+    parsed, alone = parse_texts(texts), list(map(read_number, texts))
+    np.testing.assert_array_equal(parsed.values.T, [number[:2] for number in alone])
+    assert [parsed.units[code] for code in parsed.unit_codes] == [n.unit for n in alone]
