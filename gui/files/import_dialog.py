@@ -115,7 +115,7 @@ class ImportDialog(QDialog):
         rows.addWidget(self.problem)
         rows.addLayout(self._bottom)
         room = self.screen().availableSize() * 0.92
-        self.resize(min(px(940), room.width()), min(px(580), room.height()))
+        self.resize(min(px(1100), room.width()), min(px(580), room.height()))
 
     def _correct(self, option: str, value: Any) -> None:
         request, options = self.request, replace(self.request.reading, **{option: value})

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QAbstractTableModel, Qt, Signal
+from PySide6.QtCore import QAbstractTableModel, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTableView
 
@@ -187,4 +187,8 @@ class Preview(QTableView):
             bar.setValue(place)
         if sheet and sheet.doubt:
             row = int(np.searchsorted(self.cells.lines, sheet.doubt.lines[0]))
-            self.scrollTo(self.cells.index(row, TICKS), QTableView.ScrollHint.PositionAtCenter)
+            # Later, once the question has taken its room in the dialog.
+            QTimer.singleShot(0, self, lambda: self._centre(row))
+
+    def _centre(self, row: int) -> None:
+        self.scrollTo(self.cells.index(row, TICKS), QTableView.ScrollHint.PositionAtCenter)

@@ -62,7 +62,7 @@ class Defaults:
         if kinds:
             return [min(kinds[0], key=lambda column: column.gap_count)]
         order = [c for c in self._identifiers if not c.is_hidden and counts_rows(c.values)]
-        if not (features := [column for column in order if column is not target][:1] or empty):
+        if not (features := empty or [column for column in order if column is not target][:1]):
             raise self._too_few_columns(target)
         return features
 

@@ -87,7 +87,17 @@ class Head:
         no_results = [_NO_RESULT.fullmatch(spell(cell)) for cell in row]
         if index and sum(map(bool, no_results)) >= max(cells.count(WORD), 1):
             return False  # and so is "Ann, absent, absent"
-        return self.is_wide(index) and VALUE not in cells and WORD in self.shapes[index]
+        is_words = self.is_wide(index) and VALUE not in cells and WORD in self.shapes[index]
+        return is_words and not (index and self._shares_a_label(index))
+
+    def _shares_a_label(self, index: int) -> bool:
+        """Whether it holds a word that rows of data hold in the same column, as "treated" may."""
+        data = [row for i, row in enumerate(self.rows) if VALUE in self.among_values(i)]
+        return any(
+            sum(row.cells[place : place + 1] == [cell] for row in data) > 1
+            for place, cell in enumerate(self.rows[index].cells)
+            if self.typical[place] == WORD == self.shapes[index][place]
+        )
 
     def completes_names(self, index: int) -> bool:
         """The lower of two header rows, which names the columns under a merged cell."""

@@ -1,5 +1,6 @@
 """Class labels: which spellings are one class, and which class is the positive one."""
 
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -24,20 +25,26 @@ class Labels(NamedTuple):
     codes: tuple[float, ...] = ()  # the number that each word stands for, if there is one
 
 
+def _class_key(label: str) -> str:
+    """Equal for two spellings of one class. A final full stop and wide letters change nothing."""
+    word = key(unicodedata.normalize("NFKC", label))
+    return word[:-1] if word.endswith(".") and word[-2:-1].isalpha() else word
+
+
 def truth(label: str) -> bool | None:
-    word = key(label)
+    word = _class_key(label)
     return True if word in _YES else False if word in _NO else None
 
 
 def positive_of(labels: Sequence[str]) -> str:
     """Of sorted labels: 1, true or yes, and otherwise the last."""
-    return next((label for label in labels if key(label) in _YES - {"y", "t"}), labels[-1])
+    return next((label for label in labels if _class_key(label) in _YES - {"y", "t"}), labels[-1])
 
 
 def find_label(wanted: str, labels: Sequence[str]) -> str | None:
     """The label that the user means: 1.0 finds 1, and yes finds TRUE."""
-    spellings = {key(wanted), spell(read_number(wanted).with_point)}
-    alike = [label for label in labels if key(label) in spellings]
+    spellings = {_class_key(wanted), spell(read_number(wanted).with_point)}
+    alike = [label for label in labels if _class_key(label) in spellings]
     if not alike and truth(wanted) is not None and not key(wanted)[-1].isdigit():
         alike = [label for label in labels if truth(label) is truth(wanted)]
     return alike[0] if alike else None
@@ -73,7 +80,7 @@ def read_labels(cells: Cells, most: int | None = MAX_LEVELS) -> Labels | None:
 
 def _classes(spellings: Sequence[str]) -> list[str]:
     """A sort key for each spelling's class, which is empty for a missing value."""
-    keys = ["" if is_missing(text) else key(text) for text in spellings]
+    keys = ["" if is_missing(text) else _class_key(text) for text in spellings]
     if "+" not in keys:
         keys = ["" if word == "-" else word for word in keys]
     truths = {word: truth(word) for word in set(keys) - {"", "none"}}

@@ -45,6 +45,7 @@ FULL_MARKS = re.compile(
 _ANY_LABEL = re.compile("|".join(words.pattern for words in (*STATISTICS, FULL_MARKS)))
 _AFTER_LABEL = re.compile(r"(?: ?\(.*\))?[.: ]*$")
 _EDGE_ROWS = 30
+_LONGEST = 80
 _MOST_TEXTS = 20_000
 
 
@@ -59,7 +60,11 @@ def find_labels(grid: Grid, rows: Indices) -> dict[int, str]:
         if len(codes) > _MOST_TEXTS:
             repeated = np.flatnonzero(cells.counts > 1)[:_MOST_TEXTS]
             codes = [code for code in np.append(repeated, cells.codes[edges]).tolist() if code >= 0]
-        words = {code: _AFTER_LABEL.sub("", key(cells.texts[code])) for code in codes}
+        words = {
+            code: _AFTER_LABEL.sub("", key(text))
+            for code in codes
+            if len(text := cells.texts[code]) <= _LONGEST and not (text[0] + text[-1]).isdigit()
+        }
         if words := {code: word for code, word in words.items() if _ANY_LABEL.fullmatch(word)}:
             own = rows[np.isin(cells.codes[rows], list(words))]
             labels.update(zip(own.tolist(), map(words.__getitem__, cells.codes[own]), strict=True))

@@ -175,6 +175,7 @@ def test_a_table_with_nothing_to_fit_says_why(x, y, cause):
         ("Yes NO yes y 0", ("NO", "Yes"), [1, 0, 1, 1, 0]),
         ("TRUE false ? True", ("false", "TRUE"), [1, 0, np.nan, 1]),
         ("cat Dog CAT dog", ("cat", "Dog"), [0, 1, 0, 1]),
+        ("cat dog cat. ｄｏｇ", ("cat", "dog"), [0, 1, 0, 1]),
         ("+ - +", ("+", "-"), [0, 1, 0]),
         ("none some None", ("none", "some"), [0, 1, 0]),
         ("3A 3B 3A 3B 3A", ("3A", "3B"), [0, 1, 0, 1, 0]),

@@ -138,6 +138,11 @@ def test_an_absent_first_student_is_not_the_header():
     assert (x, y, choice.dataset.target, choice.dropped.tolist()) == (X, Y, "y", [2])
 
 
+def test_a_first_row_with_an_unreadable_number_is_not_part_of_the_header():
+    sheet = read_text("age,group,y\nold,a,yes\n20,a,no\n30,b,yes\n40,a,no")
+    assert (sheet.lines.tolist(), sheet.columns[0].name) == ([2, 3, 4, 5], "age")
+
+
 def test_row_names_from_r_beside_whole_numbers():
     assert points('"x" "y"\n"1" 3 2\n"2" 5 7\n"3" 4 9')[:2] == ([3, 5, 4], [2, 7, 9])
 
