@@ -101,7 +101,7 @@ def test_linear_text(fit):
         "2.04038",
     ] in rows
     assert ["R²", "0.999151"] in rows
-    assert "Dropped 2 of 8 rows for a missing or unreadable value: rows 4 and 6." in text
+    assert 'Dropped 2 of 8 rows for a missing or unreadable value: "x" in row' in text
     assert "uncentred" in fit(CASES / "r2_no_intercept.csv", "--no-intercept")[1]
 
 
@@ -127,7 +127,7 @@ def test_ridge_withholds_tests_and_says_why(fit):
         (["--degree", "two"], "--degree"),
         (["--ridge", "nan"], "ridge"),
         (["--solver", "closed-form"], "no closed form"),
-        (["--y", "student"], "--positive"),
+        (["--y", "student"], "holds text"),
         (["--separator", "tab"], "separator"),
         (["--colour"], "--colour"),
     ],

@@ -120,7 +120,7 @@ def test_a_columns_name_is_not_a_term_of_the_glossary(user, name):
 
 def test_the_strip_of_dropped_rows_follows_the_table(user, tmp_path):
     (path := tmp_path / "gaps.csv").write_text("# marks\na,b\n5,2\n2,\n3,5\n4,9\n,1\n")
-    start(user, path)
+    start(user, path, y="b")
     notice = user.window.documents.notice
     assert (
         notice.words.text() == "Dropped 2 of 5 rows for an empty cell: rows 2 and 5 of the Table."

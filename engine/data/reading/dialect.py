@@ -84,7 +84,9 @@ def find_separator(text: str) -> str:
 
     sample = "\n".join(line for line in lines if any(mark in line for mark in candidates))
     with warnings.catch_warnings(action="ignore"):
-        dialect = Detector().detect(sample, delimiters=candidates, method="consistency")
+        dialect = Detector().detect(
+            sample.replace("\0", ""), delimiters=candidates, method="consistency"
+        )
     return dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[-1]
 
 

@@ -69,7 +69,8 @@ class SheetColumn:
         """Of a LABEL or TEXT column."""
         if self.cells is not None:
             return next((text for text in self.cells.texts if not is_missing(text)), "")
-        return self.words[int(self.values[self.gaps.argmin()])] if self.words else ""
+        places = self.values[~self.gaps]
+        return self.words[int(places[0]) if len(places) else 0] if self.words else ""
 
     @cached_property
     def levels(self) -> Floats:

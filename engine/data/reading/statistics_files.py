@@ -68,7 +68,7 @@ def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
         if (own := about.variable_value_labels.get(name))
     }
     aliases = {place: (tidy(text),) for place, text in enumerate(about.column_labels) if text}
-    layout = Layout(tuple(map(tidy, names)), None, 1, aliases=aliases)
+    layout = Layout(tuple(tidy(name or "") for name in names), None, 1, aliases=aliases)
     grid = Grid(columns, np.arange(1, count + 1), np.empty(0, np.intp))
     return _sheet(path.stem, options, layout, labels, grid, monitor)
 

@@ -198,7 +198,7 @@ class _Search:
         sums, _, numbers = self._compare(row, group, None, may_sum=True)
         if numbers == 1:  # one number can be a sum by chance
             is_whole_table = len(self.columns) == 1 and len(group) + 1 == self.counted.sum()
-            return bool(sums and (is_apart or is_whole_table))
+            return bool(sums and len(group) >= _FEWEST_TO_SUM and (is_apart or is_whole_table))
         return sums > 1 and 2 * sums >= numbers
 
     def _compare(

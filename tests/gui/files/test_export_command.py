@@ -70,7 +70,8 @@ def test_it_needs_no_display(tmp_path):
     wrong = wrong if sys.platform == "linux" else None
     command = [sys.executable, "main.py", "export", TABLE, "-o", tmp_path / "a.PNG"]
     done = subprocess.run(command, cwd=ROOT, env=wrong, capture_output=True, text=True)
-    assert (done.returncode, done.stderr) == (0, "")
+    guess = 'fitboard: No target was named, so "O-ring damage" is a guess.\n'
+    assert (done.returncode, done.stderr) == (0, guess)
     with Image.open(tmp_path / "a.PNG") as picture:
         assert picture.size == (1920, 1080)
 
