@@ -69,7 +69,7 @@ def _fit(request: Request, path: Path, as_json: bool) -> int:
         report = Report.of(board, dropped_for_terms(board.table, board.roles))
     else:
         imported = table_board(request, read_file(path, request.reading))
-        report = Report.of(imported.board, imported.notes)
+        report = Report.of(imported.board, imported.command_line_notes)
     try:
         print(json.dumps(report.as_object(), indent=2) if as_json else report.as_text(), flush=True)
     except BrokenPipeError:  # as under `| head`; Python would complain again when it exits
@@ -174,7 +174,12 @@ def _add_reading_options(parser: argparse.ArgumentParser) -> None:
         choices=[order.value for order in DateOrder],
         help="of the day, month and year",
     )
-    add("--missing", action="append", metavar="VALUE", help="a code for no value, or none")
+    add(
+        "--missing",
+        action="append",
+        metavar="VALUE",
+        help="a code for no value, COLUMN=VALUE, or none",
+    )
     for verb, meaning in ("keep", "is data"), ("drop", "is not data"):
         hint = f"this row of the file {meaning}; repeat for more"
         add(f"--{verb}-row", dest=f"{verb}_rows", action="append", type=int, metavar="N", help=hint)

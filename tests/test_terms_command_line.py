@@ -10,6 +10,7 @@ import statsmodels.formula.api as smf
 
 import main
 from gui.board.formats.board_format import write_board
+from gui.board.formula import formula_of, with_formula
 from gui.text.calls import r_call, statsmodels_call
 from gui.text.report import Report
 from tests.survey import MODELS, board_of, survey
@@ -118,6 +119,21 @@ def test_a_level_of_one_class_and_an_empty_cell_are_named(fit):
     found = fit("--formula", "mark ~ format * mode", frame=frame)
     assert found["status"] == "rank_deficient"
     assert found["message"].startswith("[format = online]·[mode = evening] is the same for every")
+
+
+def test_an_unused_column_of_counts_is_pointed_out(fit):
+    assert "add --counts n" in fit("--formula", "passed ~ mode")["notes"][-1]
+    for options in (["passed ~ mode", "--counts", "n"], ["passed ~ n"]):
+        assert "--counts" not in " ".join(fit("--formula", *options)["notes"])
+
+
+def test_a_dot_passes_over_identifiers_and_says_so(fit):
+    frame = survey()[["hours", "mode", "mark"]].assign(
+        ID=range(90), name=[f"p{i}" for i in range(90)]
+    )
+    found = fit("--formula", "mark ~ .", frame=frame)
+    assert found["formula"] == "mark ~ hours + mode" and '"ID" and "name"' in found["notes"][-1]
+    assert formula_of(with_formula(board_of(frame, y="mark"), "mark ~ .")) == found["formula"]
 
 
 def test_conditions_all_hold_and_are_reported(fit):

@@ -1,6 +1,6 @@
 """The dialog that shows what was understood of a table, and lets the user correct it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -9,6 +9,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QPushButton
 
+from engine.data.formula.sampling import dropped_rows, meeting_conditions
 from engine.data.reading import (
     Ambiguous,
     Choice,
@@ -21,13 +22,15 @@ from engine.data.reading import (
 from engine.data.reading.choice import intended
 from engine.data.reading.options import with_rows
 from engine.data.reading.read import reading
+from engine.data.reading.words import key
 from engine.data.table import Kind
 from engine.errors import Cancelled, InputError
 from engine.models.model import MODELS, model_for
 from engine.numerals import count
 from engine.types import Monitor
 from gui.board.board import Board
-from gui.board.formats.opening import table_board
+from gui.board.formats.opening import Imported, table_board
+from gui.board.formats.specifying import has_counts
 from gui.board.request import Request
 from gui.files.import_options import Corrections, Picker
 from gui.files.import_preview import Preview
@@ -55,7 +58,7 @@ class ImportDialog(QDialog):
         super().__init__(window)
         self.request, self._name, self._read, self._owner = request, name, read, window
         self._sheet: Sheet | None = None
-        self._outcome: Outcome | None = None
+        self._outcome: Imported | None = None
         self._answers: list[QPushButton] = []
         self.setWindowTitle(f"Open {name}".replace("[*]", "[*][*]"))
         self.corrections, self.preview = Corrections(), Preview(window.theme)
@@ -64,6 +67,9 @@ class ImportDialog(QDialog):
         describe(self.features, "From (x)", "The features: what the prediction is made from.")
         self.model = Picker("Model", "Linear predicts a number, and logistic a class.")
         self.positive = Picker("Positive class", "The class whose probability is predicted.")
+        self.weights = Picker(
+            "A row is", "A row can stand for several points, or for several trials."
+        )
         self.summary, self.problem = label(wrap=True), label(role="warning", wrap=True)
         self.buttons = QDialogButtonBox()
         self.fit = self.buttons.addButton("Fit", QDialogButtonBox.ButtonRole.AcceptRole)
@@ -76,6 +82,7 @@ class ImportDialog(QDialog):
         self.features.itemChanged.connect(self._tick_features)
         self.model.picked.connect(self._pick_model)
         self.positive.picked.connect(lambda name: self._choose(positive=name))
+        self.weights.picked.connect(self._pick_weights)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
 
@@ -85,7 +92,7 @@ class ImportDialog(QDialog):
             (self.fit if self._outcome else self.preview).setFocus()
             if not self.exec() or self._outcome is None:
                 raise Cancelled
-            board, choice = self._outcome
+            board, choice = self._outcome.board, self._outcome.choice
             choice = replace(choice, guess="")  # the user has seen the target, and accepted it
             return board.with_display(notation=self._owner.session.board.display.notation), choice
         finally:
@@ -100,7 +107,7 @@ class ImportDialog(QDialog):
         self.features.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         for widget in (self.target.title, self.target, label("From (x)"), self.features):
             side.addWidget(widget)
-        for picker in (self.model, self.positive):
+        for picker in (self.model, self.positive, self.weights):
             side.addWidget(picker.title)
             side.addWidget(picker)
         middle = box(None, vertical=False, spacing=px(12))
@@ -122,7 +129,7 @@ class ImportDialog(QDialog):
         if option not in ("decimal", "date_order", "missing"):  # the table may now be another one
             shared = tuple(code for code in options.missing or () if "=" not in code)
             options = replace(options, missing=shared or None, keep_rows=(), drop_rows=())
-            request = replace(request, x=(), y=None, positive=None)
+            request = Request(request.path, settings=request.settings)
         self._try_reading(replace(request, reading=options))
 
     def _tick_row(self, line: int, is_data: bool) -> None:
@@ -160,7 +167,27 @@ class ImportDialog(QDialog):
     def _pick_target(self, name: str) -> None:
         settings = {key: value for key, value in self.request.settings.items() if key != "model"}
         features = tuple(other for other in self.request.x if other != name)
-        self._choose(y=name, x=features, positive=None, settings=settings)
+        self._choose(y=name, x=features, positive=None, settings=settings, **self._freed([name]))
+
+    def _pick_weights(self, pick: str) -> None:
+        role, _, name = pick.partition(":")
+        request, shown = self.request, self.target.currentText()
+        weights = {each: name if each == role else None for each in ("counts", "trials")}
+        if request.formula is None:
+            # Successes are the target that is on show. Counts may have been mistaken for it.
+            target = shown if role == "trials" else request.y
+            x = tuple(other for other in request.x if other != name)
+            request = replace(request, x=x, y=None if target == name else target)
+        settings = {key: value for key, value in request.settings.items() if key != "model"}
+        self.request = (
+            replace(request, positive=None, settings=settings) if role == "trials" else request
+        )
+        self._choose(**weights)
+
+    def _freed(self, names: Sequence[str]) -> dict[str, Any]:
+        """What must go when these columns are picked by hand."""
+        roles = (role for role in ("counts", "trials") if getattr(self.request, role) in names)
+        return {"formula": None, "references": (), **dict.fromkeys(roles)}
 
     def _pick_model(self, model: str) -> None:
         self._choose(positive=None, settings={**self.request.settings, "model": model})
@@ -168,7 +195,7 @@ class ImportDialog(QDialog):
     def _tick_features(self) -> None:
         ticked = tuple(i.text() for i in self._items() if i.checkState() is Qt.CheckState.Checked)
         if ticked:
-            self._choose(x=ticked, y=self.target.currentText() or None)
+            self._choose(x=ticked, y=self.target.currentText() or None, **self._freed(ticked))
         else:
             self._conclude(None, InputError("No feature is ticked.", "Tick at least one."))
 
@@ -180,21 +207,21 @@ class ImportDialog(QDialog):
         if self._sheet is None:
             return
         try:
-            imported = table_board(self.request, self._sheet)
-            outcome = imported.board, imported.choice
+            outcome = table_board(self.request, self._sheet)
         except InputError as error:
             self._show(None, error)
         else:
             self._show(outcome, None)
 
-    def _show(self, outcome: Outcome | None, problem: InputError | None) -> None:
+    def _show(self, outcome: Imported | None, problem: InputError | None) -> None:
         sheet, request = self._sheet, self.request
-        choice = outcome[1] if outcome else None
+        choice = outcome.choice if outcome else None
         features, target = request.x, request.y
         if choice:
             features, target = choice.dataset.features, choice.dataset.target
         elif sheet:
-            features, target = intended(sheet, request.x, request.y)
+            also = list(filter(None, (request.counts, request.trials)))
+            features, target = intended(sheet, request.x, request.y, also)
         columns = [c for c in sheet.columns if c.content is not Content.TEXT] if sheet else []
         self.target.offer({column.name: column.name for column in columns}, target)
         self.features.blockSignals(True)
@@ -206,10 +233,23 @@ class ImportDialog(QDialog):
         labels = next((column.labels for column in columns if column.name == target), ())
         self._offer_classes(labels, choice, problem)
         self.preview.fill(sheet, choice)
-        if sheet and choice:
-            used = len(sheet.lines) - len(choice.dropped)
-            self.summary.setText(" ".join((f"{count(used, 'row')} to fit.", *choice.notes)))
+        self._offer_weights()
+        if outcome:
+            table, roles = outcome.board.table, outcome.board.roles
+            used = int(meeting_conditions(table, roles).sum()) - len(dropped_rows(table, roles))
+            self.summary.setText(" ".join((f"{count(used, 'row')} to fit.", *outcome.notes)))
         self._conclude(outcome, problem)
+
+    def _offer_weights(self) -> None:
+        request, sheet = self.request, self._sheet
+        names = [c.name for c in sheet.columns if has_counts(c)] if sheet else []
+        target = self.target.currentText()
+        options = {f"counts:{name}": f"counted by {name}" for name in names}
+        if target in names:
+            options |= {f"trials:{n}": f"successes out of {n}" for n in names if n != target}
+        role, name = ("trials", request.trials) if request.trials else ("counts", request.counts)
+        chosen = next((each for each in options if key(each) == key(f"{role}:{name}")), "one")
+        self.weights.offer({"one": "one point", **options} if options else {}, chosen)
 
     def _offer_classes(
         self, labels: tuple[str, ...], choice: Choice | None, problem: InputError | None
@@ -217,7 +257,7 @@ class ImportDialog(QDialog):
         asking = isinstance(problem, Ambiguous) and problem.option == "positive"
         model = choice.model if choice else self.request.settings.get("model")
         model = model or (model_for(classes=True).key if asking else None)
-        has_choice = model and (labels or MODELS[model].classifies)
+        has_choice = model and not self.request.trials and (labels or MODELS[model].classifies)
         self.model.offer({key: each.title for key, each in MODELS.items() if has_choice}, model)
         positive = None
         if choice and choice.dataset.table[choice.dataset.target].kind is Kind.CLASS:
@@ -226,7 +266,7 @@ class ImportDialog(QDialog):
         classes = {name: name + rest for name in labels} if asking or positive else {}
         self.positive.offer(classes, positive)
 
-    def _conclude(self, outcome: Outcome | None, problem: InputError | None) -> None:
+    def _conclude(self, outcome: Imported | None, problem: InputError | None) -> None:
         self._outcome = outcome
         self.fit.setEnabled(outcome is not None)
         self.fit.setDefault(True)
@@ -236,6 +276,10 @@ class ImportDialog(QDialog):
         while self._answers:
             self._answers[-1].hide()
             self._answers.pop().deleteLater()
+        if name := outcome and outcome.counts_on_offer:
+            self._add_button(
+                f"Use {name} as the counts", partial(self._pick_weights, f"counts:{name}")
+            )
         if not isinstance(problem, Ambiguous):
             return
         if problem.option == "positive":
@@ -243,7 +287,10 @@ class ImportDialog(QDialog):
             return
         self.problem.setText(f"{problem.what} Which is it?")
         for value, words in problem.answers.items():
-            answer = QPushButton(literal(words), autoDefault=False)
-            answer.clicked.connect(lambda _=False, v=value: self._answer(problem, v))
-            self._bottom.insertWidget(len(self._answers), answer)
-            self._answers.append(answer)
+            self._add_button(words, partial(self._answer, problem, value))
+
+    def _add_button(self, words: str, action: Callable[[], None]) -> None:
+        answer = QPushButton(literal(words), autoDefault=False)
+        answer.clicked.connect(lambda: action())
+        self._bottom.insertWidget(len(self._answers), answer)
+        self._answers.append(answer)

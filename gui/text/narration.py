@@ -7,8 +7,9 @@ from engine.data.dates import date_text
 from engine.data.formula import Specification
 from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
 from engine.data.reading.extras import rows_named
+from engine.data.reading.words import quoted
 from engine.data.table import Kind
-from engine.numerals import count, entered, number
+from engine.numerals import count, entered, listed, number
 from engine.solvers.solver import SOLVERS
 from engine.statistics.loss_value import LossValue, objective_name, point_losses
 from gui.board.board import Board
@@ -260,12 +261,11 @@ def data_description(frame: Frame) -> str:
 def dropped_text(board: Board) -> str:
     """The rows that the fit leaves out, as the Table numbers them."""
     table, roles = board.table, board.roles
-    empty = np.any(
-        [np.isnan(table[name].values) for name in (*roles.features, roles.target)], axis=0
-    )
-    notes = dropped_for_terms(table, roles)
-    if len(rows := np.flatnonzero(empty & meeting_conditions(table, roles))):
-        dropped = f"Dropped {len(rows):,} of {len(table):,} rows for an empty cell"
+    meets, notes = meeting_conditions(table, roles), dropped_for_terms(table, roles)
+    gaps = {name: np.isnan(table[name].values) & meets for name in (*roles.features, roles.target)}
+    if len(rows := np.flatnonzero(np.any(list(gaps.values()), axis=0))):
+        columns = listed([quoted(name) for name, empty in gaps.items() if empty.any()], most=3)
+        dropped = f"Dropped {len(rows):,} of {len(table):,} rows for an empty cell in {columns}"
         notes.insert(0, f"{dropped}: {rows_named(rows + 1)}.")
     return " ".join(note.removesuffix(".") + " of the Table." for note in notes)
 

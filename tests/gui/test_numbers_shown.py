@@ -123,11 +123,12 @@ def test_the_strip_of_dropped_rows_follows_the_table(user, tmp_path):
     start(user, path, y="b")
     notice = user.window.documents.notice
     assert (
-        notice.words.text() == "Dropped 2 of 5 rows for an empty cell: rows 2 and 5 of the Table."
+        notice.words.text()
+        == 'Dropped 2 of 5 rows for an empty cell in "a" and "b": rows 2 and 5 of the Table.'
     )
     model = open_tab(user, "table").model
     model.setData(model.index(1, 1), "4")
-    assert notice.words.text() == "Dropped 1 of 5 rows for an empty cell: row 5 of the Table."
+    assert notice.words.text().endswith('1 of 5 rows for an empty cell in "a": row 5 of the Table.')
     assert "1 dropped" in open_tab(user, "summary").notes.text()
     model.setData(model.index(4, 0), "7")
     assert not notice.isVisible()

@@ -55,6 +55,7 @@ class Formula(NamedTuple):
     terms: tuple[Term, ...]
     intercept: bool
     places: dict[Variable, tuple[int, int]]  # where each is first written
+    has_dot: bool
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -140,7 +141,7 @@ class _Parser:
             for m in _TOKEN.finditer(text)
         ] + [_Token("end", "", len(text.rstrip()), len(text.rstrip()) + 1)]
         self.at = self.nesting = 0
-        self.target, self.intercept = "", True
+        self.target, self.intercept, self.has_dot = "", True, False
         self.places: dict[Variable, tuple[int, int]] = {}
 
     @property
@@ -186,7 +187,7 @@ class _Parser:
             self.unexpected("+ or the end")
         if not terms:
             self.fail("there is no feature.", "Name at least one column after the ~.", 0)
-        return Formula(response, tuple(terms), self.intercept, self.places)
+        return Formula(response, tuple(terms), self.intercept, self.places, self.has_dot)
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Variable], Term] = {}
@@ -230,6 +231,7 @@ class _Parser:
     def power(self) -> list[Term]:
         first = self.at
         if self.take("."):
+            self.has_dot = True
             return [(Variable(name),) for name in self.others if name != self.target]
         if not self.take("("):
             term = self.arithmetic() if self.is_call("I") else (self.variable(),)

@@ -18,7 +18,12 @@ from gui.board import presets
 from gui.board.board import Board
 from gui.board.formats.board_checks import check_board
 from gui.board.formats.board_format import read_board
-from gui.board.formats.specifying import check_request, from_sheet, with_row_options
+from gui.board.formats.specifying import (
+    check_request,
+    counts_on_offer,
+    from_sheet,
+    with_row_options,
+)
 from gui.board.formula import specification_of, with_formula
 from gui.board.request import Request, is_board
 
@@ -27,14 +32,20 @@ from gui.board.request import Request, is_board
 class Imported:
     board: Board
     choice: Choice
-    lines: Indices  # each row's number in the file
+    counts_on_offer: str | None
 
     @property
     def notes(self) -> list[str]:
         """Sentences on all that was left out of the file."""
         table, roles = self.board.table, self.board.roles
         notes = self.choice.notes_for(meeting_conditions(table, roles))
-        return [*notes, *dropped_for_terms(table, roles, self.lines)]
+        return [*notes, *dropped_for_terms(table, roles, self.choice.lines)]
+
+    @property
+    def command_line_notes(self) -> list[str]:
+        name = self.counts_on_offer
+        offer = f'If "{name}" says how many points each row stands for, add --counts {name}.'
+        return [*self.notes, *[offer] * bool(name)]
 
 
 def board_for(request: Request, monitor: Monitor | None = None) -> tuple[Board, int | None]:
@@ -55,7 +66,9 @@ def table_board(request: Request, sheet: Sheet) -> Imported:
     board = _with_settings(board, {**settings, **request.settings})
     if "solver" not in request.settings:
         board = board.with_settings(solver=default_solver(board.settings).key)
-    return Imported(_checked(board, sheet.lines), choice, sheet.lines)
+    offer = counts_on_offer(request, sheet)
+    is_in_formula = request.formula is not None and offer in specification.columns
+    return Imported(_checked(board, sheet.lines), choice, None if is_in_formula else offer)
 
 
 def _with_options(board: Board, request: Request) -> Board:

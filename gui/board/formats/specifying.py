@@ -1,5 +1,6 @@
 """The specification that a request's formula, references, conditions and counts ask for."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -10,15 +11,18 @@ import numpy as np
 from engine.data.formula import Specification, coding_of
 from engine.data.formula.conditions import condition_on, split_condition, typed_value
 from engine.data.formula.parsing import column_named, read_formula
-from engine.data.formula.sampling import conditions_text, meeting_conditions
+from engine.data.formula.sampling import conditions_text, could_be_counts, meeting_conditions
 from engine.data.reading import Choice, Content, Sheet, SheetColumn, choose
+from engine.data.reading.identifiers import is_identifier
 from engine.data.reading.labels import positive_of
-from engine.data.reading.words import quoted
+from engine.data.reading.words import columns_named, key, quoted
 from engine.data.table import Column, Kind, Table
 from engine.errors import InputError
 from engine.models.model import MODELS, model_for
 from engine.numerals import listed
 from gui.board.request import Request
+
+_COUNTS = re.compile(r"freq|frequency|counts?|n")
 
 
 def check_request(request: Request) -> None:
@@ -63,13 +67,36 @@ def from_sheet(request: Request, sheet: Sheet) -> tuple[Choice, Specification, M
     specification = Specification(choice.dataset.features, target)
     if formula:
         specification = formula.applied_to(specification, table)
+        passed = [name for name in names if name not in (*others, *also, *x, target)]
+        if formula.has_dot and passed:
+            remark = f"The dot leaves out {columns_named(passed)}: identifiers, text or hidden."
+            choice = replace(choice, remarks=(*choice.remarks, remark))
     specification = with_row_options(specification, request, table, lambda n: sheet.column(n).name)
     settings: dict[str, Any] = {"model": model_for(True).key if request.trials else choice.model}
     return choice, specification, settings | ({"intercept": formula.intercept} if formula else {})
 
 
 def _may_be_feature(sheet: Sheet, column: SheetColumn) -> bool:
-    return column.content not in (Content.TEXT, Content.EMPTY)
+    """Whether a formula's dot takes this column."""
+    is_first, has_header = column is sheet.columns[0], sheet.options.header_row != 0
+    is_text = column.content in (Content.LABEL, Content.TEXT) and not column.is_category
+    is_unfit = column.is_hidden or is_text or column.content is Content.EMPTY
+    return not (is_unfit or is_identifier(column, is_first, has_header))
+
+
+def counts_on_offer(request: Request, sheet: Sheet) -> str | None:
+    """A column whose name and values suggest counts, unless the request has a use for it."""
+    if request.counts or request.trials:
+        return None
+    named = {_found(sheet, name) for name in (*request.x, request.y) if name}
+    for column in sheet.columns:
+        if _COUNTS.fullmatch(key(column.name)) and column.name not in named and has_counts(column):
+            return column.name
+    return None
+
+
+def has_counts(column: SheetColumn) -> bool:
+    return column.content is Content.NUMBER and could_be_counts(Column(column.name, column.values))
 
 
 def _found(sheet: Sheet, name: str) -> str | None:

@@ -52,7 +52,7 @@ def _board_for(request: Request) -> tuple[Board, int | None]:
         stage = read_lesson(path).stages[0]
         return stage.board, stage.step
     imported = table_board(request, read_file(path, request.reading))
-    for note in imported.notes:
+    for note in imported.command_line_notes:
         _tell(note)
     return imported.board, None
 

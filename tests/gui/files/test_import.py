@@ -230,3 +230,31 @@ def test_copied_names_cannot_run_as_formulas(user, table):
     user.choose("select-next")
     user.choose("copy-cells")
     assert QApplication.clipboard().text() == "'=1+1\tb\n-5\t'@x\n"
+
+
+def test_a_column_of_frequencies_is_offered_as_the_counts(user, dialogs, table):
+    def look(dialog):
+        dialogs.press(dialog, "Use Freq as the counts")
+        assert (dialog.weights.currentText(), dialog.target.currentText()) == (
+            "counted by Freq",
+            "cured",
+        )
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(look)
+    text = "drug,cured,Freq\nnew,yes,30\nnew,no,10\nold,yes,20\nold,no,20\n"
+    user.window.documents.open(table(text))
+    user.settle()
+    assert (user.frame.fit.rows, user.frame.fit.terms) == (80, ("drug = old",))
+    assert user.frame.fit.coefficients == pytest.approx([-np.log(3)])
+
+
+def test_trials_are_picked_in_the_preview(user, dialogs, table):
+    def look(dialog):
+        pick(dialog.weights, "successes out of tested")
+        dialogs.press(dialog, "Fit")
+
+    dialogs.expect(look)
+    user.window.documents.open(table("dose,tested,died\n0.5,20,2\n1.5,25,12\n2.5,20,17\n"))
+    user.settle()
+    assert user.board.classifies and (user.frame.fit.rows, user.frame.fit.terms) == (65, ("dose",))
