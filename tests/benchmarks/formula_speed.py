@@ -68,11 +68,13 @@ def main(sizes):
     for model, formula in MODELS:
         cells = []
         for rows, (table, frame) in sources.items():
-            repeats = max(2, min(15, 300_000 // rows))
+            repeats = max(5, min(25, 2_000_000 // rows))
             own, found = best(repeats, ours, model, formula, table)
-            peer, expected = best(repeats, theirs, model, formula, lambda frame=frame: frame)
+            peer, expected = best(repeats, theirs, model, formula, frame.copy)
+            words = frame.astype(dict.fromkeys(LEVELS, "str"))  # as `read_csv` gives them
+            usual, _ = best(max(2, repeats // 5), theirs, model, formula, words.copy)
             np.testing.assert_allclose(found, expected, atol=1e-8)
-            cells.append(f"{own:.3g} ms, {peer / own:.1f}×")
+            cells.append(f"{own:.3g} ms, {usual / own:.0f}×, {peer / own:.1f}×")
         print(f"| {model} | `{formula}` | {' | '.join(cells)} |", flush=True)
 
 
