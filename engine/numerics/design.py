@@ -8,7 +8,7 @@ import numpy as np
 from engine.arrays import require_finite
 from engine.numerics.basis import Basis, spans
 from engine.numerics.factorisation import EPSILON, Factor, blocked_qr, gram_factor, rank_factor
-from engine.numerics.sums import augmented_gram, counted_gram
+from engine.numerics.sums import NARROW, augmented_gram, counted_gram
 from engine.progress import checkpoint
 from engine.settings import Settings
 from engine.types import Floats
@@ -99,7 +99,7 @@ class DesignMatrix:
         if not settings.intercept:  # nothing can absorb a shift of y, or of a plain feature
             moved = anchor is not None or settings.degree > 1
             middles = [*middles[:-1], 0.0] if moved else [0.0] * len(middles)
-        elif self.rows > _MANY_ROWS and len(middles) == 2 and settings.degree == 1:
+        elif self.rows > _MANY_ROWS and settings.degree == 1:
             # A column that already lies around zero can be summed as it is, without a copy.
             middles = np.where(np.abs(middle) < (high - low) / 4, 0.0, middle).tolist()
         *features, target = zip(low.tolist(), middles, high.tolist(), strict=True)
@@ -123,16 +123,18 @@ class DesignMatrix:
         return augmented_gram(blocks) if self.counts is None else counted_gram(blocks, self.counts)
 
     def _shifted_blocks(self, shifts: list[float]) -> Iterator[tuple[Floats, Floats]]:
-        """A contiguous column that needs no shift is read where it lies."""
+        """Columns that need no shift are read where they lie, if the sums suit that layout."""
         *x_shifts, y_shift = shifts
-        offset, in_place = (
-            np.array(x_shifts)[:, None],
-            self.X.flags.f_contiguous and not any(x_shifts),
-        )
+        offset, is_wide = np.array(x_shifts)[:, None], len(x_shifts) > NARROW
+        in_place = (
+            self.X.flags.f_contiguous or (is_wide and self.X.flags.c_contiguous)
+        ) and not any(x_shifts)
         for span in spans(self.rows, len(shifts)):
             columns, y = self.X[span].T, self.y[span]
             yield (
-                columns if in_place else np.subtract(columns, offset, order="C"),
+                columns
+                if in_place
+                else np.subtract(columns, offset, order="K" if is_wide else "C"),
                 y - y_shift if y_shift or not y.flags.c_contiguous else y,
             )
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from engine.types import Floats
 
-_NARROW = 8  # up to this many columns, plain dot products beat the matrix routine
+NARROW = 8  # up to this many columns, plain dot products beat the matrix routine
 # OpenBLAS shares a product of more multiplications than this among threads. Unless the matrix is
 # wide, waking them costs more than it saves.
 _UNTHREADED, _WIDE = 400_000, 32
@@ -16,7 +16,7 @@ _UNTHREADED, _WIDE = 400_000, 32
 def weighted_gram(X: Floats, weights: Floats | None = None) -> Floats:
     """Xᵀ diag(weights) X. It is quickest where each column of X is contiguous."""
     columns = X.T
-    if len(columns) <= _NARROW:
+    if len(columns) <= NARROW:
         return np.asarray(
             np.vecdot((columns if weights is None else columns * weights)[:, None], columns)
         )
