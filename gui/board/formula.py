@@ -10,8 +10,8 @@ from engine.data.reading.identifiers import is_identifier
 from engine.data.reading.words import quoted
 from engine.data.table import MAX_LEVELS, Column, Kind
 from engine.models.model import model_for
-from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import with_specification
 
 
 def specification_of(board: Board) -> Specification:
@@ -38,7 +38,7 @@ def with_formula(board: Board, text: str) -> Board:
     new = formula.applied_to(old, table)
     if new.response != old.response:
         new = replace(new, trials=None)
-    changed = presets.with_specification(board, new).with_settings(intercept=formula.intercept)
+    changed = with_specification(board, new).with_settings(intercept=formula.intercept)
     if new.target == old.target:
         return changed
     return changed.with_settings(model=model_for(changed.has_classes).key)

@@ -18,7 +18,7 @@ from gui.files.autosave import Autosave, Slot, abandoned
 from gui.files.messages import CANCEL, Notice, ask, reporting, wants_to_save
 from gui.files.recent import Recent
 from gui.files.unsaved import Origin, has_own_points, is_work, same_work
-from gui.text.narration import dropped_text
+from gui.text.readouts import dropped_text
 from gui.widgets.basics import finish_typing
 from gui.widgets.shell import Shell
 from gui.widgets.waiting import wait_for

@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
 from engine.geometry.spans import span_of
-from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import with_axes, with_columns
 from gui.board.edits import held_values
 from gui.board.frame import Frame
 from gui.board.groups import groups, has_own_lines, levels_of
@@ -29,7 +29,7 @@ def column_controls(session: Session) -> Iterator[Control]:
         Spec("", "Predict", "The target: the column that the fit predicts."),
         Bind(
             lambda b: b.roles.target,
-            lambda b, name: presets.with_columns(b, b.roles.features, name),
+            lambda b, name: with_columns(b, b.roles.features, name),
         ),
         lambda b: _options(tuple(column.name for column in b.table.numeric)),
     )
@@ -37,17 +37,13 @@ def column_controls(session: Session) -> Iterator[Control]:
     yield DropDownList(
         session,
         Spec("", "Across", "The feature on the horizontal axis.", several),
-        Bind(
-            lambda b: b.roles.across, lambda b, name: presets.with_axes(b, name, b.roles.vertical)
-        ),
+        Bind(lambda b: b.roles.across, lambda b, name: with_axes(b, name, b.roles.vertical)),
         lambda b: _options(b.roles.features),
     )
     yield DropDownList(
         session,
         Spec("", "Up", "What the vertical axis shows.", several),
-        Bind(
-            lambda b: b.roles.vertical, lambda b, name: presets.with_axes(b, b.roles.across, name)
-        ),
+        Bind(lambda b: b.roles.vertical, lambda b, name: with_axes(b, b.roles.across, name)),
         lambda b: _options((b.roles.target, *b.roles.features)),
     )
     yield DropDownList(
@@ -118,7 +114,7 @@ class FeatureList(Control):
         names = tuple(item.text() for item in items if item.checkState() is Qt.CheckState.Checked)
         board = self.session.board
         if names:
-            self.session.apply(presets.with_columns(board, names, board.roles.target), "Features")
+            self.session.apply(with_columns(board, names, board.roles.target), "Features")
         self.sync(self.session.frame)
 
 

@@ -11,7 +11,7 @@ from gui.board.frame import Frame
 from gui.session.guard import guarded
 from gui.session.session import Session
 from gui.text.bidi import left_to_right
-from gui.text.narration import dropped_text
+from gui.text.readouts import dropped_text
 from gui.widgets.basics import box, describe, label
 from gui.widgets.controls import Control, Spec
 

@@ -6,6 +6,7 @@ from engine.models.model import MODELS
 from engine.models.penalties import PENALTIES, penalties_of
 from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import with_columns, with_specification
 from gui.board.formula import specification_of
 from gui.board.frame import Frame
 from gui.board.groups import groups, has_own_lines, with_canvas_groups, with_own_lines
@@ -81,7 +82,7 @@ def _with_plane(board: Board, plane: bool) -> Board:
     if plane == (_feature_count(board) > 1):
         return board
     if not plane and board.roles.off_axis and not board.drawn:
-        return presets.with_columns(board, (board.roles.across,), board.roles.target)
+        return with_columns(board, (board.roles.across,), board.roles.target)
     return presets.with_task(board, board.settings.model, plane)
 
 
@@ -132,9 +133,7 @@ def _group_controls(session: Session) -> Iterator[Control]:
 
     def interact(board: Board, on: bool) -> Board:
         pair = board.roles.across, board.roles.group or ""
-        return presets.with_specification(
-            board, specification_of(board).with_interaction(*pair, on)
-        )
+        return with_specification(board, specification_of(board).with_interaction(*pair, on))
 
     hint = (
         "Put the groups into the fit. Each then has its own intercept, so the lines are parallel."

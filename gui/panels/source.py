@@ -13,7 +13,7 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Offer
 from gui.session.session import Session
-from gui.text.narration import drop_reason
+from gui.text.readouts import drop_reason
 from gui.widgets.controls import Bind, Button, Control, DropDownList, Item, Note, Spec
 from gui.widgets.slider import Scale, Slider
 

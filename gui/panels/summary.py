@@ -31,6 +31,7 @@ from gui.text.bidi import left_to_right
 from gui.text.calls import r_call, statsmodels_call
 from gui.text.codings import feature_codings
 from gui.text.narration import capitalised
+from gui.text.readouts import drop_reason
 from gui.text.report import Report
 from gui.text.summary_tables import (
     Statistic,
@@ -217,7 +218,7 @@ def _setting(frame: Frame) -> str:
     if tested:
         parts.append(f"{tested:,} held out")
     if solution.dropped:
-        parts.append(f"{solution.dropped:,} dropped for {narration.drop_reason(roles)}")
+        parts.append(f"{solution.dropped:,} dropped for {drop_reason(roles)}")
     if board.classifies:
         parts.append(
             f"{board.class_titles[1]} is predicted from probability {number(board.threshold)} up"

@@ -10,8 +10,8 @@ from engine.data.formula import Specification
 from engine.data.formula.variables import AS_CATEGORY, TRANSFORMS
 from engine.data.table import Kind
 from engine.numerals import shortened
-from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import with_columns, with_specification
 from gui.board.formula import specification_of
 from gui.session.session import Session
 from gui.widgets.controls import Bind, CheckBox, Control, DropDownList, Item, Note, Spec
@@ -21,7 +21,7 @@ MOST_FEATURES, MOST_PAIRED, MOST_POWERS = 30, 8, 5
 
 
 def changed(board: Board, change: Callable[[Specification], Specification]) -> Board:
-    return presets.with_specification(board, change(specification_of(board)))
+    return with_specification(board, change(specification_of(board)))
 
 
 def add_feature(session: Session) -> DropDownList:
@@ -31,7 +31,7 @@ def add_feature(session: Session) -> DropDownList:
         return [Item(c.name, c.name) for c in columns if not board.drawn or c.has_values]
 
     def add(board: Board, name: str) -> Board:
-        return presets.with_columns(board, (*board.roles.features, name), board.roles.target)
+        return with_columns(board, (*board.roles.features, name), board.roles.target)
 
     spec = Spec("", "Add a feature", "Fit another column too.", lambda board: bool(unused(board)))
     control = DropDownList(session, spec, Bind(lambda board: None, add), unused, titled=False)
@@ -50,7 +50,7 @@ class FeatureRows(Listing[str]):
 
         def remove(board: Board) -> Board:
             others = tuple(name for name in board.roles.features if name != key)
-            return presets.with_columns(board, others, board.roles.target) if others else board
+            return with_columns(board, others, board.roles.target) if others else board
 
         spec = Spec("", key, applies=lambda board: key in board.roles.features)
         members = list(_feature_controls(self.session, key))

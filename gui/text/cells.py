@@ -20,8 +20,8 @@ from engine.data.typed import typed_date, typed_number
 from engine.errors import InputError
 from engine.numerals import count
 from engine.types import Monitor
-from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import fitted_to_data
 from gui.text.csv_tables import inert
 
 
@@ -136,5 +136,5 @@ def written(board: Board, row: int, cells: dict[str, tuple[Cell, ...]]) -> Board
     for name, (low, high) in axes:
         new = board.scale(name).apply(np.array(values.get(name, ())))
         if ((new < low) | (new > high)).any():
-            return presets.fitted_to_data(board)
+            return fitted_to_data(board)
     return board

@@ -14,6 +14,7 @@ from gui.session.guard import guarded
 from gui.session.interaction import Interaction, Tool
 from gui.session.session import Session
 from gui.text import narration
+from gui.text.readouts import axis_title, held_text
 from gui.views.overlays import OVERLAYS
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.axis import ticker_for
@@ -161,7 +162,7 @@ class DataView(View):
     def _draw_overlays(self, frame: Frame) -> list[LegendEntry]:
         keys = [key for overlay in self.active for key in overlay.draw(frame)]
         if self.memo.changed("held", frame.points):
-            self._held = narration.held_text(frame.board)
+            self._held = held_text(frame.board)
         return [*keys, LegendEntry(self._held)] if self._held else keys
 
     def _fix_axes(self, board: Board) -> bool:
@@ -169,7 +170,7 @@ class DataView(View):
         roles, rails = board.roles, board.has_class_axis
         square = board.is_plane and board.shows(Shown.PERPENDICULARS) and board.classifies
         names = roles.across, roles.vertical
-        x_title, up_title = (narration.axis_title(board, name) for name in names)
+        x_title, up_title = (axis_title(board, name) for name in names)
         kinds = [board.table[name].kind for name in names], board.coding
         state = board.view, x_title, up_title, kinds, square, self.legend.rect.height()
         if not self.memo.changed("view", state):

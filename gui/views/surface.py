@@ -19,7 +19,7 @@ from gui.board.points import Marks, marks_of
 from gui.board.thinning import evenly
 from gui.session.interaction import Interaction
 from gui.session.session import Session
-from gui.text import narration
+from gui.text.readouts import axis_title, point_lines, target_text
 from gui.views.plotting.axes_3d import Axes3D
 from gui.views.plotting.axis import ticker_for
 from gui.views.plotting.fills import Fills
@@ -111,7 +111,7 @@ class SurfaceView(View):
             return
         (x,), (y,) = self.place(*self._shares(mark))
         # The data plot gives the point's place and loss; here its height is what matters.
-        self.mark.show(x, y, "\n".join(narration.point_lines(frame, int(rows[0]))[1:3]))
+        self.mark.show(x, y, "\n".join(point_lines(frame, int(rows[0]))[1:3]))
 
     def hover(self, at: Pointer | None) -> None:
         self.session.flush()
@@ -143,8 +143,8 @@ class SurfaceView(View):
         board = frame.board
         roles = board.roles
         names = roles.across, roles.vertical, roles.target
-        titles = [narration.axis_title(board, name) for name in names]
-        titles[2] = titles[2] if board.classifies else narration.target_text(board)
+        titles = [axis_title(board, name) for name in names]
+        titles[2] = titles[2] if board.classifies else target_text(board)
         kinds = [board.table[name].kind for name in names], board.coding
         edge = _distance_axis(frame)
         if not self.memo.changed("axes", board.display.camera, self.space, titles, kinds, edge):

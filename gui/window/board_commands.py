@@ -9,6 +9,7 @@ from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES
 from gui.board import edits, presets
 from gui.board.board import UNZOOMED, Board
+from gui.board.columns import fitted_to_data
 from gui.board.groups import groups
 from gui.board.keys import Offer
 from gui.board.notation import Notation
@@ -240,9 +241,7 @@ def _looking(session: Session) -> Iterator[Command]:
     yield view(
         "fit-to-data",
         "Fit to data",
-        run=_change(
-            session, lambda b: presets.fitted_to_data(b).with_display(landscape_zoom=UNZOOMED)
-        ),
+        run=_change(session, lambda b: fitted_to_data(b).with_display(landscape_zoom=UNZOOMED)),
         keys=("F",),
         hint="Set the axes to show every point",
         icon="fit",

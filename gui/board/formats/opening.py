@@ -16,6 +16,7 @@ from engine.types import Indices, Monitor
 from engine.validation import check_settings
 from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import with_columns, with_specification
 from gui.board.formats.board_checks import check_board
 from gui.board.formats.board_format import read_board
 from gui.board.formats.specifying import (
@@ -81,7 +82,7 @@ def _with_options(board: Board, request: Request) -> Board:
         return board
     board = _with_columns(board, request)
     specification = with_row_options(specification_of(board), request, board.table)
-    board = presets.with_specification(board, specification)
+    board = with_specification(board, specification)
     model = MODELS[request.settings.get("model", board.settings.model)]
     if model.classifies and not board.has_classes:
         if request.y or request.formula:
@@ -102,7 +103,7 @@ def _with_columns(board: Board, request: Request) -> Board:
     target = column_named(request.y, numeric) if request.y else board.roles.target
     if len({*features, target}) <= len(features):
         raise InputError("A column is chosen twice.", "Use it once, as x or as y.")
-    board = presets.with_columns(board, features or board.roles.features, target)
+    board = with_columns(board, features or board.roles.features, target)
     return board.with_settings(model=model_for(board.has_classes).key)
 
 

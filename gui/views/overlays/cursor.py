@@ -9,7 +9,7 @@ from gui.board.keys import Offer
 from gui.board.points import MAX_MARKERS
 from gui.board.thinning import evenly
 from gui.session.interaction import Interaction, Tool
-from gui.text.narration import point_lines
+from gui.text.readouts import point_lines
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.brushes import BRUSH_RADIUS
 from gui.views.plotting.highlight import Highlight

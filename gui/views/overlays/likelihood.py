@@ -18,8 +18,8 @@ from gui.board.frame import Frame
 from gui.board.thinning import evenly
 from gui.session.cost import is_quick
 from gui.session.session import Session
-from gui.text.narration import prediction_text
 from gui.text.probe import probability_text
+from gui.text.readouts import prediction_text
 from gui.views.overlays.comparison import Comparison
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED, Label, Line

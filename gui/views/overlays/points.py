@@ -11,7 +11,7 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.groups import group_names, group_numbers, groups
 from gui.board.thinning import coincident
-from gui.text.narration import cell_text
+from gui.text.readouts import cell_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import (

@@ -11,8 +11,8 @@ from gui.board.edits import positions
 from gui.board.frame import Frame
 from gui.board.keys import Shown
 from gui.session.interaction import Interaction
-from gui.text.narration import cell_text, point_lines, prediction_text
 from gui.text.probe import probe
+from gui.text.readouts import cell_text, point_lines, prediction_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DOTTED, Dots, Label, Line

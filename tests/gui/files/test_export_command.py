@@ -14,6 +14,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from gui.board import presets
 from gui.board.board import Board
+from gui.board.columns import fitted_to_data
 from gui.board.solution import solve_board
 from gui.files.export import stills
 from gui.files.export.figure import Figure, Subject
@@ -55,7 +56,7 @@ def test_a_drawing_of_timestamps_keeps_its_points_in_place():
     board = presets.started_from(Board(), "line")
     x = board.table["x"]
     table = board.table.with_column(x.holding(x.values + 1.7e9))
-    board = presets.fitted_to_data(Board(table, board.roles))
+    board = fitted_to_data(Board(table, board.roles))
     with Figure(Subject(board, solve_board(board), tuple(views_on(board)[:1]), Theme())) as figure:
         picture, drawing = figure.still(1920), stills.svg(figure, 1920)
     drawn = QImage(picture.size(), QImage.Format.Format_RGB32)

@@ -13,6 +13,7 @@ from engine.numerals import number
 from engine.progress import checkpoint
 from gui.board import edits, presets
 from gui.board.board import Board
+from gui.board.columns import fitted_to_data, with_axes, with_columns
 from gui.board.notation import Notation
 from gui.session.worker import Job
 from tests.gui.views.comparing import finish, fitted, legend, show
@@ -51,7 +52,7 @@ def test_the_truth_is_offered_only_for_the_columns_that_it_is_about(user):
     user.press("True function")
     x, y = vertices(user.overlay("truth").line).T
     assert y == pytest.approx(0.5 * x + 1.5)
-    user.use(presets.with_columns(user.board, ("y",), "x"))
+    user.use(with_columns(user.board, ("y",), "x"))
     assert user.find("True function") is None
 
 
@@ -75,7 +76,7 @@ def test_far_points_drag_least_squares_but_not_the_logistic_fit(user):
 @pytest.mark.parametrize("swapped", [False, True])
 def test_lda_draws_its_means_boundary_and_weights(user, swapped):
     board = presets.from_recipe(Recipe("blobs", 80, tilt=-30, stretch=3))
-    show(user, presets.with_axes(board, "y", "x") if swapped else board, "lda")
+    show(user, with_axes(board, "y", "x") if swapped else board, "lda")
     reference = LinearDiscriminantAnalysis(solver="lsqr").fit(*fitted(user))
     overlay, order = user.overlay("lda"), slice(None, None, -1 if swapped else 1)
     assert np.transpose(overlay.means.getData())[:, order] == pytest.approx(reference.means_)
@@ -164,7 +165,7 @@ def test_the_probe_keeps_clear_of_a_points_read_out(user):
 def with_points(model, plane, x, y, classes):
     board = presets.with_task(Board(), model, plane)
     cells = {"x": np.array(x, float), "y": np.array(y, float), "class": np.array(classes, float)}
-    return presets.fitted_to_data(replace(board, table=board.table.with_new_rows(len(x), cells)))
+    return fitted_to_data(replace(board, table=board.table.with_new_rows(len(x), cells)))
 
 
 def awkward_boards():
