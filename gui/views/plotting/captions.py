@@ -92,7 +92,7 @@ class Heading(Caption):
         metrics = QFontMetricsF(font)
         lines = [cut_to_fit(text, metrics, width)]
         if lines[0].endswith(" …") and self.rect.height() >= 2.1 * font.pixelSize():
-            first = lines[0].removesuffix(" …")
+            first = lines[0].removesuffix(" …").rstrip(" +−")  # a sign stays with its number
             lines = [first, cut_to_fit(text[len(first) :].strip(), metrics, width)]
         painter.setFont(font)
         painter.setPen(QColor(self.colour))
