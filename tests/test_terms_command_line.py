@@ -136,6 +136,13 @@ def test_a_dot_passes_over_identifiers_and_says_so(fit):
     assert formula_of(with_formula(board_of(frame, y="mark"), "mark ~ .")) == found["formula"]
 
 
+def test_cbind_is_another_way_to_give_trials(fit):
+    assert fit("--formula", "cbind(right, tries - right) ~ hours") == fit(
+        "--x", "hours", "--y", "right", "--trials", "tries"
+    )
+    assert "--trials" in fit("--x", "hours", "--y", "right", "--model", "logistic")
+
+
 def test_conditions_all_hold_and_are_reported(fit):
     frame = survey()
     frame.loc[0, "year"] = None

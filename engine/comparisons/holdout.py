@@ -13,7 +13,7 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.comparisons.neighbours import knn_predict, winning_share
+from engine.comparisons.neighbours import knn_predict, shared_targets, winning_share
 from engine.comparisons.points import checked_points
 from engine.errors import InputError
 from engine.fitting import solve
@@ -88,10 +88,15 @@ def knn_errors(
     classes: bool,
     threshold: float = 0.5,
     monitor: Monitor | None = None,
+    share: bool = False,
 ) -> Errors:
-    """Neighbours come from the training points alone. A tied vote goes to class 1."""
+    """Neighbours come from the training points alone. A tied vote goes to class 1.
+
+    With `share`, training points at one place vote with their mean.
+    """
     rows, target = _checked_split(X, y, test, classes)
-    prediction = knn_predict(rows[~test], target[~test], rows, k, monitor)
+    votes = shared_targets(rows[~test], target[~test]) if share else target[~test]
+    prediction = knn_predict(rows[~test], votes, rows, k, monitor)
     return _errors(
         prediction > winning_share(k, threshold) if classes else prediction,
         target,

@@ -19,6 +19,15 @@ _BLOCK_SECONDS = 0.005
 _BLOCK_CELLS = 100_000  # neighbours held at once
 
 
+def shared_targets(X: Floats, y: Floats) -> Floats:
+    """Each y as the mean over the points at exactly its place.
+
+    With categories or counts, many points share a place. Their order must not decide the vote.
+    """
+    _, place, counts = np.unique(X, axis=0, return_inverse=True, return_counts=True)
+    return np.asarray(np.bincount(place, y) / counts)[place]
+
+
 def knn_predict(
     X: ArrayLike, y: ArrayLike, X_new: ArrayLike, k: int = 5, monitor: Monitor | None = None
 ) -> Floats:

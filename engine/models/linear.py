@@ -26,6 +26,7 @@ class SquaredError(Loss):
 
     @classmethod
     def curve(cls, residual: Floats) -> Floats:
+        """The loss against the residual, for plotting."""
         return cls(residual, 0.0).value()
 
     # How Fitboard describes it.

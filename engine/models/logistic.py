@@ -1,10 +1,12 @@
 """Logistic regression: P(class 1) = σ(θᵀx), and a point's loss is −log P(its own class).
 
-Here the labels y are −1 and +1, and z = y·θᵀx is a point's margin. In this form a tiny
-probability keeps its digits, which finding separation depends on. `objective.py` averages the
-points. With labels 0 and 1, and p = σ(Xθ), that gives
+With labels y of 0 and 1, and p = σ(Xθ), the mean over the points is
 
-    L  = (1/n) Σ log(1 + e⁻ᶻ)      ∇L = (1/n) Xᵀ(p − y)      H = (1/n) Xᵀ diag(p(1 − p)) X
+    L  = −(1/n) Σ y log p + (1 − y) log(1 − p)
+    ∇L = (1/n) Xᵀ(p − y)        H = (1/n) Xᵀ diag(p(1 − p)) X
+
+The code has the same loss with labels −1 and +1. It is then log(1 + e⁻ᶻ), where z = y·θᵀx is a
+point's margin. In that form a tiny probability keeps its digits, which finding separation needs.
 """
 
 import numpy as np
@@ -24,13 +26,13 @@ class LogLoss(Loss):
         self.minus_y = -y
         self.minus_z = self.minus_y * score
         # The odds against the point's own class are e⁻ᶻ. The cap keeps them finite.
-        self.odds = np.exp(np.minimum(self.minus_z, 700))
-        self.p_right = 1 / (1 + self.odds)  # σ(z)
-        self.p_wrong = self.odds * self.p_right  # σ(−z)
+        self.odds_against = np.exp(np.minimum(self.minus_z, 700))
+        self.p_right = 1 / (1 + self.odds_against)  # σ(z)
+        self.p_wrong = self.odds_against * self.p_right  # σ(−z)
 
     def value(self) -> Floats:
         """log(1 + e⁻ᶻ), which beyond the cap is simply −z."""
-        return np.asarray(np.maximum(np.log1p(self.odds), self.minus_z))
+        return np.asarray(np.maximum(np.log1p(self.odds_against), self.minus_z))
 
     def derivative(self) -> Floats:
         """−y σ(−z). With labels 0 and 1, this is p − y."""

@@ -18,11 +18,12 @@ from engine.types import Floats
 @SOLVERS.register
 class ClosedForm(Solver):
     def steps(self, theta: Floats) -> Iterator[Floats]:
-        ((X, y),) = self.objective.blocks  # a few rows with the same XᵀX and Xᵀy as the data
+        # Only XᵀX and Xᵀy matter, so the data come as a few rows that have the same two sums.
+        ((X, y),) = self.objective.blocks
         if not self.objective.penalties:
             yield solve(X.T @ X, X.T @ y)
         else:  # ridge adds nλ to the diagonal, for each weight but the intercept
-            ridge = self.objective.n / 2 * self.objective.penalty_hessian(theta)
+            ridge = self.objective.n / 2 * self.objective.penalty_hessian(theta)  # n/2 × 2λI
             yield solve(X.T @ X + ridge, X.T @ y)
 
     # How Fitboard describes it.

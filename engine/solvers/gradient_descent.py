@@ -25,18 +25,18 @@ MOMENTUM = Option(
 @SOLVERS.register
 class GradientDescent(FirstOrderSolver):
     def steps(self, theta: Floats) -> Iterator[tuple[Floats, ...]]:
+        """It yields θ after each step, until the stopping rule ends the run."""
         rate, momentum = self.rate, self.settings.momentum
-        while not momentum:
-            gradient = self.gradient(theta)
-            theta = theta - rate * gradient
-            yield theta, gradient
-
         velocity = np.zeros_like(theta)
         while True:
             gradient = self.gradient(theta)
-            velocity = momentum * velocity + gradient
-            theta = theta - rate * velocity
-            yield theta, gradient, velocity
+            if momentum:
+                velocity = momentum * velocity + gradient
+                theta = theta - rate * velocity
+                yield theta, gradient, velocity
+            else:
+                theta = theta - rate * gradient
+                yield theta, gradient
 
     @classmethod
     def rate_limit(cls, setup: FitSetup) -> float | None:

@@ -29,6 +29,7 @@ class Newton(Solver):
     def steps(self, theta: Floats) -> Iterator[Floats]:
         for step in count():
             here = self.objective.quadratic(theta)
+            # Damping leaves H as it is, except far out, where H would round to zero.
             gradient, hessian = here.gradient, damped_hessian(self.objective, here)
             direction = solve(hessian, gradient)  # H⁻¹∇L, without forming the inverse
             step_size = 1.0

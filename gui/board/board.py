@@ -160,6 +160,11 @@ class Board:
         return not (self.roles.terms or self.coding.levels)
 
     @property
+    def has_ties(self) -> bool:
+        """Whether many points can be expected at exactly one place."""
+        return bool(self.roles.weights or self.coding.levels)
+
+    @property
     def numeric_features(self) -> tuple[str, ...]:
         return tuple(name for name in self.roles.features if name not in self.coding.levels)
 

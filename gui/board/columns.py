@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from engine.data.formula import Specification
-from engine.data.table import Column, Kind
+from engine.data.reading import Content, SheetColumn
+from engine.data.reading.identifiers import is_identifier
+from engine.data.table import MAX_LEVELS, Column, Kind, Table
 from engine.geometry.spans import span_of
 from engine.models.model import model_for
 from gui.board.board import Board
@@ -109,3 +111,13 @@ def _with_axis_ranges(board: Board) -> Board:
         ranges = {name: span for name, span in ranges.items() if name not in board.table.names}
     ranges = {**ranges, **board.display.ranges}
     return board.with_display(ranges=ranges)
+
+
+def only_tells_rows_apart(table: Table, column: Column) -> bool:
+    """Whether a file's column holds names or row numbers, which nobody means to fit."""
+    if column.kind is Kind.TEXT:
+        return len(column.labels) >= min(len(column.values), MAX_LEVELS + 1)
+    read = SheetColumn(
+        column.name, Content.NUMBER, column.values, is_named=column.name != "column 1"
+    )
+    return is_identifier(read, column is table.columns[0], has_header=True)

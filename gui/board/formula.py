@@ -5,13 +5,11 @@ from dataclasses import replace
 from engine.data.formula.parsing import FormulaError, read_formula
 from engine.data.formula.specification import Specification
 from engine.data.formula.writing import formula_text
-from engine.data.reading import Content, SheetColumn
-from engine.data.reading.identifiers import is_identifier
 from engine.data.reading.words import quoted
-from engine.data.table import MAX_LEVELS, Column, Kind
+from engine.data.table import Kind
 from engine.models.model import model_for
 from gui.board.board import Board
-from gui.board.columns import with_specification
+from gui.board.columns import only_tells_rows_apart, with_specification
 
 
 def specification_of(board: Board) -> Specification:
@@ -26,29 +24,20 @@ def formula_of(board: Board) -> str:
 def with_formula(board: Board, text: str) -> Board:
     """The rows, the counts and the references stay, where they still apply. Raises InputError."""
     table, old = board.table, board.roles.specification
-    others = [c.name for c in table.columns if c.name != old.weights and _may_be_feature(board, c)]
+    filled = (c for c in table.columns if c.has_values and c.name != old.weights)
+    others = [c.name for c in filled if board.drawn or not only_tells_rows_apart(table, c)]
     formula = read_formula(text, table.names, others)
     response = formula.response
     if table[response.column].kind is Kind.TEXT:
         raise FormulaError(
             f"{quoted(response.column)} holds words, and the target needs numbers or two classes.",
-            "Open the file again, and choose its positive class in the preview.",
+            "Predict another column. One class against the rest is picked as a file is opened.",
             *formula.places[response],
         )
     new = formula.applied_to(old, table)
-    if new.response != old.response:
+    if new.response != old.response and formula.trials is None:
         new = replace(new, trials=None)
     changed = with_specification(board, new).with_settings(intercept=formula.intercept)
     if new.target == old.target:
         return changed
     return changed.with_settings(model=model_for(changed.has_classes).key)
-
-
-def _may_be_feature(board: Board, column: Column) -> bool:
-    """Whether a formula's dot takes this column. Names and row numbers only tell rows apart."""
-    if column.kind is Kind.TEXT and not board.drawn:
-        return len(column.labels) < min(len(column.values), MAX_LEVELS + 1)
-    read = SheetColumn(
-        column.name, Content.NUMBER, column.values, is_named=column.name != "column 1"
-    )
-    return column.has_values and not is_identifier(read, column is board.table.columns[0], True)

@@ -57,8 +57,13 @@ class Points:
     extent: tuple[Span, Span]
 
     @property
+    def by_group(self) -> dict[int | None, Section]:
+        """The key is None where there is one line for all."""
+        return dict(self.lines.items()) if self.lines else {None: self.section}
+
+    @property
     def sections(self) -> list[Section]:
-        return list(self.lines.values()) or [self.section]
+        return list(self.by_group.values())
 
 
 def points_key(board: Board) -> tuple[object, ...]:

@@ -17,6 +17,7 @@ from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Role
 from gui.board.columns import (
     across_and_group,
     fitted_to_data,
+    only_tells_rows_apart,
 )
 from gui.board.groups import CANVAS_GROUP, with_canvas_groups
 from gui.board.keys import Shown
@@ -34,14 +35,16 @@ def from_dataset(
     specification, degree = specification.as_polynomial(table)
     features, target = specification.features, specification.target
     classes = table[target].kind is Kind.CLASS or specification.trials is not None
-    unused = [c for c in table.numeric if c.name not in specification.columns]
+    spare = (c for c in table.numeric if c.name not in specification.columns)
+    unused = [c for c in spare if not only_tells_rows_apart(table, c)]
     categories = specification.categories(table)
     across, group = across_and_group(features, categories, features[0])
     up: str | None = target
     if not categories and (len(features) == 2 or (classes and len(features) > 2)):
         up = features[1]
     elif classes:
-        up = next((c.name for c in unused if c.kind is not Kind.CLASS), None)
+        is_simple = not (categories or specification.weights)  # else Linear keeps the target
+        up = next((c.name for c in unused if is_simple and c.kind is not Kind.CLASS), None)
     label = next((c.name for c in (table[target], *unused) if c.kind is Kind.CLASS), None)
     board = Board(
         table,
@@ -112,9 +115,9 @@ def with_task(board: Board, model: str, plane: bool) -> Board:
         categories = [name for name in board.coding.levels if plane or name != roles.up]
         on_axes = (roles.across, roles.up) if plane and roles.up else (roles.across,)
         features = tuple(dict.fromkeys((*on_axes, *categories)))
-    if not MODELS[model].classifies:
-        board = board.with_roles(trials=None)
-    if board.roles.trials:
+    if roles.trials:
+        if not MODELS[model].classifies:  # successes out of trials have no linear fit here
+            return board
         target = roles.target
     elif MODELS[model].classifies:
         board, target = _class_target(board, features)
@@ -167,6 +170,11 @@ def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
 def _height_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
     """A third numeric column if there is one, else the classes as heights, else a new column."""
     spare = [column for column in board.table.numeric if column.name not in features]
+    spare = [
+        c
+        for c in spare
+        if c.name != board.roles.weights and not only_tells_rows_apart(board.table, c)
+    ]
     filled = [column for column in spare if column.has_values]
     ranked = [
         *(column for column in filled if column.kind is not Kind.CLASS),

@@ -1,12 +1,14 @@
 """The window's document: which file the board came from, and whether it holds unsaved work."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.data.reading import Ambiguous, Choice, read_file
+from engine.data.reading.words import quoted
 from engine.errors import Cancelled, InputError
 from engine.numerals import count
 from gui.board.board import Board
@@ -72,9 +74,11 @@ class Documents(QObject):
             sheet = wait_for(
                 self.window, f"Reading {path.name}…", lambda m: read_file(path, request.reading, m)
             )
-            try:
+            imported = None
+            with suppress(Ambiguous):
                 imported = table_board(request, sheet)
-            except Ambiguous:
+            is_guess = not (request.y or request.formula)
+            if imported is None or (is_guess and imported.counts_on_offer):
                 self.window.show()
                 with reporting(self.window):
                     self._open(path, request)
@@ -114,9 +118,16 @@ class Documents(QObject):
         return False
 
     def tell_left_out(self, name: str, choice: Choice) -> None:
-        """What the reader left out is the file's. The dropped rows follow the board's edits."""
-        notes = " ".join(choice.file_notes)
-        self.notice.say(notes and f"In {name}: {notes}", lambda: dropped_text(self.session.board))
+        """The notes follow the board's edits: a column that is now in use is not left out."""
+        first = self.session.board.roles.columns
+
+        def notes() -> str:
+            board = self.session.board
+            new = [quoted(each) for each in board.roles.columns if each not in first]
+            kept = " ".join(note for note in choice.file_notes if not any(n in note for n in new))
+            return f"{kept and f'In {name}: {kept}'} {dropped_text(board)}".strip()
+
+        self.notice.say("", notes)
 
     def save(self, choose_name: bool = False) -> None:
         """During a lesson, this saves a copy of the lesson's board."""

@@ -1,7 +1,7 @@
 """The model in R's notation, which can be typed in."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.data.formula.parsing import MAX_LENGTH, FormulaError
@@ -22,12 +22,34 @@ HINT = (
 
 
 @guarded
+class _Field(QLineEdit):
+    """Esc takes back what was typed. With nothing typed, Undo and Redo are the board's."""
+
+    escaped = Signal()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if event.key() == Qt.Key.Key_Escape and self.isModified():
+                event.accept()
+                return True
+            if not self.isModified() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()
+        else:
+            super().keyPressEvent(event)
+
+
 class FormulaBox(Control):
     """A mistake stays in the box, marked, until it is corrected or the model changes."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Spec("", "Formula", HINT))
-        self.field, self._shown = QLineEdit(maxLength=MAX_LENGTH + 1), ""
+        self.field, self._shown = _Field(maxLength=MAX_LENGTH + 1), ""
         self.problem, self.note = label(role="warning", wrap=True), label(role="note", wrap=True)
         title, line = label("Formula"), box(None, vertical=False, spacing=8)
         for widget in (title, self.field):
@@ -38,6 +60,7 @@ class FormulaBox(Control):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             self.rows.addWidget(widget)
         self.field.editingFinished.connect(self._apply)
+        self.field.escaped.connect(lambda: self._show(self._shown))
 
     def sync(self, frame: Frame) -> bool:
         if (text := formula_of(frame.board)) != self._shown:
@@ -48,12 +71,6 @@ class FormulaBox(Control):
             self.note.setText(left_to_right(dropped))
             self.note.setVisible(bool(dropped))
         return True
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._show(self._shown)
-        else:
-            super().keyPressEvent(event)
 
     def _show(self, text: str) -> None:
         self._shown = text

@@ -29,8 +29,17 @@ def model_pick(session: Session) -> Pick:
     bind = Bind(
         lambda b: b.settings.model, lambda b, m: b if m == b.settings.model else switch(b, m)
     )
-    items = [Item(key, model.title, model.hint) for key, model in MODELS.items()]
-    return Pick(session, Spec("model", "Model"), bind, lambda board: items, in_a_row=True)
+    return Pick(session, Spec("model", "Model"), bind, _models, in_a_row=True)
+
+
+def _models(board: Board) -> list[Item]:
+    why = "Successes out of trials need a probability. See “A row is” in the Terms tab."
+    return [
+        Item(key, model.title, why, enabled=False)
+        if board.roles.trials and not model.classifies
+        else Item(key, model.title, model.hint)
+        for key, model in MODELS.items()
+    ]
 
 
 def model_controls(session: Session) -> Iterator[Control]:
@@ -81,6 +90,8 @@ def _feature_count(board: Board) -> int:
 def _with_plane(board: Board, plane: bool) -> Board:
     if plane == (_feature_count(board) > 1):
         return board
+    if plane and groups(board) and not board.drawn:  # the groups are the feature that was left out
+        return with_own_lines(board, True)
     if not plane and board.roles.off_axis and not board.drawn:
         return with_columns(board, (board.roles.across,), board.roles.target)
     return presets.with_task(board, board.settings.model, plane)

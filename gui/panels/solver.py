@@ -192,6 +192,8 @@ class RateSlider(Slider):
             )
         elif not frame.updating:
             self.mark.set(0, None, False)
+        if frame.fit:
+            self.mark.setVisible(bool(limit))
         return True
 
 

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 from engine.models.model import MODELS
 from gui.board import presets
 from gui.board.board import Board
-from gui.panels.pickers import ClassPicker
+from gui.panels.pickers import ClassPicker, GroupPicker
 from gui.panels.solver import RateSlider, solver_items
 from gui.session.memo import Memo
 from gui.session.session import Session
@@ -30,6 +30,7 @@ def _task_options(board: Board) -> list[Item]:
         Item((key, plane), TITLES[model.classifies][plane])
         for key, model in MODELS.items()
         for plane in planes
+        if model.classifies or not board.roles.trials
     ]
 
 
@@ -38,6 +39,7 @@ class Strip(QWidget):
         super().__init__()
         self.session, self.memo = session, Memo()
         self.classes = ClassPicker(session, theme, worded=False)
+        self.groups = GroupPicker(session, theme)
         switch = Bind(_task, lambda b, task: b if task == _task(b) else presets.with_task(b, *task))
         model = DropDownList(session, Spec("", "Model"), switch, _task_options, titled=False)
         solver = DropDownList(
@@ -54,8 +56,9 @@ class Strip(QWidget):
         rate.setMaximumWidth(theme.px(420))
         row = box(self, vertical=False, spacing=theme.px(8))
         row.setContentsMargins(theme.px(8), 0, theme.px(4), 0)
-        for widget, stretch in ((self.classes, 0), (model, 0), (solver, 0), (rate, 100)):
-            row.addWidget(widget, stretch)
+        for widget in (self.classes, self.groups, model, solver):
+            row.addWidget(widget)
+        row.addWidget(rate, 100)
         row.addStretch(1)
         for key in ("undo", "present"):
             row.addWidget(tool_button(commands[key], theme))
@@ -65,8 +68,10 @@ class Strip(QWidget):
 
     def refresh(self) -> None:
         frame = self.session.frame
-        state = frame.board, frame.timeline, frame.updating, self.session.interaction.new_class
+        placing = self.session.interaction.new_class, self.session.interaction.new_group
+        state = frame.board, frame.timeline, frame.updating, placing
         if self.memo.changed("state", state):
             self.classes.sync()
+            self.groups.sync()
             for each in self.controls:
                 each.refresh(frame)

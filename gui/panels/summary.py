@@ -171,6 +171,8 @@ class SummaryTab(PageTab):
             " ".join(filter(None, notes)),
             not (self.work.busy or frame.updating),
         )
+        if self.memo.changed("terms", report.fit.terms):
+            self.scroller.verticalScrollBar().setValue(0)
         if self.memo.changed("report", report, board.class_names):
             estimated = report.fit.coefficients is not None
             self.coefficients.set(

@@ -129,7 +129,7 @@ class Interactions(Listing[tuple[str, ...]]):
             lambda board: specification_of(board).interacts(one, other),
             lambda board, on: changed(board, lambda old: old.with_interaction(one, other, on)),
         )
-        title = f"{shortened(one, 16)} × {shortened(other, 16)}"
+        title = " × ".join(shortened(a, max(11, 22 - len(b))) for a, b in (key, key[::-1]))
         hint = f"Let the effect of {one} depend on {other}."
         tick = CheckBox(self.session, Spec("", title, hint), bind)
         tick.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -3,6 +3,7 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
 
+from engine.numerals import shortened
 from gui.board.groups import group_names
 from gui.board.keys import Offer
 from gui.panels.pickers import ICON_ONLY, WITH_TEXT, ClassPicker, GroupPicker
@@ -64,7 +65,9 @@ class Toolbar(QWidget):
         self.classes.sync()
         self.groups.sync()
         self.labeller.setVisible(can_label)
-        self.height_title.setText(left_to_right(f"{board.roles.target[:12]} of new points "))
+        self.height_title.setText(
+            left_to_right(f"{shortened(board.roles.target, 13)} of new points ")
+        )
         self.height_title.setVisible(heights)
         self.new_height.setVisible(heights)
         self._fit_captions()

@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine import Fit, Status
-from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
+from engine.data.formula.sampling import could_be_counts, dropped_for_terms, meeting_conditions
 from engine.numerals import count, number
 from engine.solvers.solver import SOLVERS
 from engine.statistics.loss_value import LossValue, objective_name
@@ -44,6 +44,12 @@ def prompt(frame: Frame) -> str:
         return f"Click high up for class {high}, or low down for class {low}."
     if not len(fitted):
         if unlabelled_count(board):
+            heights = board.table[board.roles.up or ""]
+            if not board.drawn and could_be_counts(heights):
+                return (
+                    f"These points have no classes. Label them by height or, if {heights.name} "
+                    "counts successes, choose Linear and then “A row is” in the Terms tab."
+                )
             return "These points have no classes yet. Label them by height, or click new ones."
         if solution.test is not None and len(solution.test.y):
             return "Every point is held out for testing. Add some more."

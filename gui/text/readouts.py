@@ -71,7 +71,8 @@ def point_lines(frame: Frame, row: int) -> list[str]:
     """A point's place, prediction, residual or margin, and loss."""
     board, mark = frame.board, marks_of(frame.board, np.array([row]))
     roles = board.roles
-    shown = (roles.across, roles.vertical, roles.target, roles.group, roles.weights)
+    categories = list(board.coding.levels)[:3]
+    shown = (roles.across, roles.vertical, roles.target, roles.group, *categories, roles.weights)
     lines = [", ".join(_named_cell(board, name, row) for name in dict.fromkeys(shown) if name)]
     mark = mark[mark.complete]
     point = frame.assess(frame.step_predictor, mark.outcomes if roles.trials else mark)

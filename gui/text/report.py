@@ -49,7 +49,8 @@ class Report:
         """The fit that the window shows for a board, which leaves out any test points."""
         sample, test = split_sample(board)
         if test is not None:
-            notes = [*notes, f"Held out {count(test.n, 'row')} as test points."]
+            noun = "point" if board.roles.weights else "row"
+            notes = [*notes, f"Held out {count(test.n, noun)} as test points."]
         fit = fit_sample(board, sample, board.settings)
         return replace(cls.at(board, sample, fit), notes=notes)
 

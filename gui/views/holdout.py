@@ -199,7 +199,8 @@ class HoldoutView(View):
             self.own.request((frame.timeline, frame.step, cut), own, is_quick(frame))
         if Neighbours.is_on(board):
             knn = _on_split(
-                solution, lambda X, y, t, m: knn_errors(X, y, t, k, board.classifies, cut, m)
+                solution,
+                lambda X, y, t, m: knn_errors(X, y, t, k, board.classifies, cut, m, board.has_ties),
             )
             self.knn.request((rows, k), knn)
         sweep = _on_split(

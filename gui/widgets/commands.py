@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtGui import QAction, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QMainWindow, QMenu
+from PySide6.QtWidgets import QLineEdit, QMainWindow, QMenu
 
 from gui.session.guard import guarded
 from gui.session.session import Session
@@ -55,7 +55,11 @@ class Commands(QObject):
             return False
         assert isinstance(event, QKeyEvent)
         pressed = QKeySequence(event.keyCombination())
-        editing = (key for c in self.declared.values() if c.menu == "Edit" for key in c.keys)
+        field = text_field(self._window)
+        is_untouched = isinstance(field, QLineEdit) and not field.isModified()
+        commands = (c for c in self.declared.values() if c.menu == "Edit")
+        passed = ("undo", "redo") if is_untouched else ()
+        editing = (key for c in commands if c.key not in passed for key in c.keys)
         event.setAccepted(pressed in map(QKeySequence, editing))
         return event.isAccepted()
 

@@ -6,6 +6,7 @@ import runpy
 import numpy as np
 import pytest
 import statsmodels.formula.api as smf
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from gui.board.formats.board_format import board_from_dict, board_to_dict, read_board, write_board
@@ -20,7 +21,7 @@ from tests.survey import MODELS, board_of, survey, survey_board
 def slopes(user):
     """Of the lines that are drawn, by group."""
     fit = user.overlay("fit")
-    lines = [line for line in (fit.line, *fit.group_lines.values()) if len(line.xData)]
+    lines = [line for line in (fit.line, *fit.line.by_group.values()) if len(line.xData)]
     return [np.polyfit(line.xData, line.yData, 1)[0] for line in lines]
 
 
@@ -157,8 +158,45 @@ def test_rows_of_trials_sit_at_their_share_and_are_sized(user):
     dots = user.overlay("points").plain.data
     assert sorted(dots["y"]) == pytest.approx(sorted(frame.right / frame.tries))
     assert dots["size"].max() > 3 * dots["size"].min() and user.frame.fit.rows == frame.tries.sum()
+    assert box(user).text() == "cbind(right, tries - right) ~ hours"
+    assert not user.find("Linear").isEnabled()
+    user.pick("A row is", "one point")
+    assert not user.board.classifies and user.frame.fit.rows == len(frame)
+    user.formula("cbind(right, tries - right) ~ hours + mode")
+    assert user.board.classifies and user.frame.fit.rows == frame.tries.sum()
+
+
+def test_neighbours_at_one_place_vote_with_their_mean(user):
+    frame = survey()
+    user.use(board_of(frame, formula="right ~ format", trials="tries").showing("neighbours"))
+    user.session.settle()
+    heights, sums = user.overlay("neighbours").line.yData, frame.groupby("format").sum()
+    assert heights[~np.isnan(heights)][::2] == pytest.approx((sums.right / sums.tries).tolist())
+
+
+def test_every_level_is_named_on_a_crowded_axis(user):
+    frame = survey().assign(unit=[f"Department number {at % 8}" for at in range(90)])
+    user.use(board_of(frame, formula="mark ~ unit"))
+    assert [text[0] == "\n" for _, text in user.view().x_axis.marks] == [False, True] * 4
+
+
+def test_linear_never_predicts_the_row_numbers(user):
+    frame = survey()[["hours", "passed"]]
+    frame.insert(0, "rownames", range(90))
+    user.use(board_of(frame))
     user.press("Linear")
-    assert user.board.roles.trials is None and user.frame.fit.rows == len(frame)
+    assert user.board.roles.target == "passed"
+
+
+def test_the_keys_in_the_formula_box(user):
+    user.use(board_of(survey(), x=("hours",), y="mark"))
+    user.choose("tab-terms")
+    user.formula("mark ~ hours + mode")
+    QTest.keyClicks(box(user), " + foo")
+    user.keys("Return", "Esc")
+    assert box(user).text() == "mark ~ hours + mode"
+    user.keys("Ctrl+Z")
+    assert box(user).text() == "mark ~ hours"
 
 
 def test_a_refused_category_says_why_and_can_be_taken_back(user):

@@ -2,7 +2,7 @@
 
 Nothing in it is ever executed. The grammar, from the loosest operator to the tightest:
 
-    formula  = variable "~" sum
+    formula  = (variable | "cbind(" s "," trials "-" s ")") "~" sum
     sum      = product (("+" | "-") product)*     a 0 or a 1 here sets the intercept
     product  = crossed (("*" | "/") crossed)*     a * b is a + b + a:b, and a / b is a + a:b
     crossed  = power (":" power)*
@@ -32,6 +32,7 @@ _SIGNS = {"**": "^", "−": "-", "–": "-", "×": "*", "∼": "~", "～": "~"}
 _FUNCTIONS = {key: key for key in TRANSFORMS} | {"ln": "log"}
 _FUNCTIONS |= {f"np.{key}": key for key in TRANSFORMS}
 _FUNCTIONS |= dict.fromkeys(("C", "factor", "as.factor"), AS_CATEGORY)
+_BINOMIAL = "For successes out of trials, write cbind(successes, trials - successes)."
 _EXAMPLE = "Write a formula such as y ~ a + b."
 
 
@@ -56,6 +57,7 @@ class Formula(NamedTuple):
     intercept: bool
     places: dict[Variable, tuple[int, int]]  # where each is first written
     has_dot: bool
+    trials: str | None
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -66,6 +68,12 @@ class Formula(NamedTuple):
         self._checked(self.response, table)
         terms = (tuple(self._checked(v, table) for v in term) for term in self.terms)
         target, transform = self.response.column, self.response.transform
+        if self.trials:
+            for name in (target, self.trials):
+                if table[name].kind is not Kind.NUMBER:
+                    what = f"{quoted(name)} does not hold counts."
+                    raise FormulaError(what, _BINOMIAL, *self.places[self.response])
+            specification = replace(specification, counts=None, trials=self.trials)
         return replace(specification, target=target, target_transform=transform).with_terms(terms)
 
     def _checked(self, variable: Variable, table: Table) -> Variable:
@@ -162,20 +170,29 @@ class _Parser:
 
     def unexpected(self, wanted: str) -> NoReturn:
         token, before = self.next, self.tokens[self.at - 1]
-        found = quoted(token.text) if token.text else "the end"
+        found = "a quotation mark" if token.text in ('"', "'") else quoted(token.text)
+        found = found if token.text else "the end"
         remedy = _EXAMPLE
         if token.text in ("²", "³"):
             remedy = f"Write a power as I({before.text}^{2 + (token.text == '³')})."
-        elif token.text in ('"', "'", "`") or (before.kind == "name" and token.kind != "end"):
+        elif token.text in ('"', "'", "`") or (
+            before.kind == "name" and token.text not in ("", "=")
+        ):
             remedy = "Join terms with +. Put a name with spaces or signs in backquotes: `my name`."
-        self.fail(f"expected {wanted}, but found {found}.", remedy if self.target else _EXAMPLE)
+        elif token.kind == "number" and wanted == "a column":
+            remedy = "Terms cannot be scaled or shifted here. Change the column in the table."
+        self.fail(f"expected {wanted}, but found {found}.", remedy)
 
     def close(self) -> None:
         if not self.take(")"):
             self.unexpected("a closing bracket")
 
     def formula(self) -> Formula:
-        response = self.variable()
+        if self.is_call("I"):
+            self.fail("the target cannot be inside I().", "It can take only a log or sqrt.")
+        response, trials = self.binomial() if self.is_call("cbind") else (self.variable(), None)
+        if self.next.text == "/":
+            self.fail("the target cannot be a ratio.", _BINOMIAL)
         if response.transform == AS_CATEGORY:
             response = Variable(response.column)
             self.places[response] = self.tokens[0].start, self.next.start
@@ -187,7 +204,19 @@ class _Parser:
             self.unexpected("+ or the end")
         if not terms:
             self.fail("there is no feature.", "Name at least one column after the ~.", 0)
-        return Formula(response, tuple(terms), self.intercept, self.places, self.has_dot)
+        return Formula(response, tuple(terms), self.intercept, self.places, self.has_dot, trials)
+
+    def binomial(self) -> tuple[Variable, str]:
+        """The successes, and the column of trials."""
+        self.at += 2
+        successes = self.variable()
+        trials = self.take(",") and self.column()
+        if not (trials and self.take("-") and self.variable() == successes) or successes.transform:
+            self.fail("cbind needs the successes, then the trials minus them.", _BINOMIAL)
+        if trials == successes.column:
+            self.fail("the successes and the trials are the same column.", _BINOMIAL, 0)
+        self.close()
+        return successes, trials
 
     def sum(self) -> list[Term]:
         terms: dict[frozenset[Variable], Term] = {}

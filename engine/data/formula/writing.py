@@ -30,4 +30,7 @@ def right_side(
 
 
 def formula_text(specification: Specification, intercept: bool = True) -> str:
-    return f"{variable_text(specification.response)} ~ {right_side(specification, intercept)}"
+    response = variable_text(specification.response)
+    if specification.trials:
+        response = f"cbind({response}, {backquoted(specification.trials)} - {response})"
+    return f"{response} ~ {right_side(specification, intercept)}"

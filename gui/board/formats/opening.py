@@ -68,8 +68,8 @@ def table_board(request: Request, sheet: Sheet) -> Imported:
     if "solver" not in request.settings:
         board = board.with_settings(solver=default_solver(board.settings).key)
     offer = counts_on_offer(request, sheet)
-    is_in_formula = request.formula is not None and offer in specification.columns
-    return Imported(_checked(board, sheet.lines), choice, None if is_in_formula else offer)
+    is_settled = specification.weights or (request.formula and offer in specification.columns)
+    return Imported(_checked(board, sheet.lines), choice, None if is_settled else offer)
 
 
 def _with_options(board: Board, request: Request) -> Board:
@@ -84,6 +84,8 @@ def _with_options(board: Board, request: Request) -> Board:
     specification = with_row_options(specification_of(board), request, board.table)
     board = with_specification(board, specification)
     model = MODELS[request.settings.get("model", board.settings.model)]
+    if board.roles.trials and not model.classifies:
+        raise InputError("This board counts successes out of trials.", "Use the logistic model.")
     if model.classifies and not board.has_classes:
         if request.y or request.formula:
             raise InputError(

@@ -12,7 +12,7 @@ from engine.data.formula import Specification, coding_of
 from engine.data.formula.conditions import condition_on, split_condition, typed_value
 from engine.data.formula.parsing import column_named, read_formula
 from engine.data.formula.sampling import conditions_text, could_be_counts, meeting_conditions
-from engine.data.reading import Choice, Content, Sheet, SheetColumn, choose
+from engine.data.reading import Ambiguous, Choice, Content, Sheet, SheetColumn, choose
 from engine.data.reading.identifiers import is_identifier
 from engine.data.reading.labels import positive_of
 from engine.data.reading.words import columns_named, key, quoted
@@ -54,11 +54,22 @@ def from_sheet(request: Request, sheet: Sheet) -> tuple[Choice, Specification, M
         others = [c.name for c in sheet.columns if _may_be_feature(sheet, c) and c.name not in also]
         formula = read_formula(request.formula, names, others, lambda name: _found(sheet, name))
         x, y = formula.features, formula.response.column
+        if formula.trials:
+            request = replace(request, trials=formula.trials)
+            check_request(request)
+            also.append(formula.trials)
     if request.trials or (formula and formula.response.transform and not model):
         model = model_for(classes=False).key  # which keeps the numbers of y
     pair = _two_classes_left(request, sheet, y) if y else ()
     positive = request.positive if request.positive is not None or not pair else positive_of(pair)
-    choice = choose(sheet, x, y, model, positive, [name for name in also if name not in (*x, y)])
+    try:
+        choice = choose(
+            sheet, x, y, model, positive, [name for name in also if name not in (*x, y)]
+        )
+    except Ambiguous as question:
+        if question.option == "positive" and y and has_counts(sheet.column(y)):
+            question.remedy += " If it counts successes, name the column of trials with --trials."
+        raise
     table, target = choice.dataset.table, choice.dataset.target
     if pair and (chosen := table[target].labels[1]) in pair:
         labels = next(label for label in pair if label != chosen), chosen

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ import engine
 from engine import Fit, InputError, Predictor, Status
 from engine.comparisons.least_squares_classifier import least_squares_classifier
 from engine.comparisons.likelihood import Likelihood, likelihood
+from engine.comparisons.neighbours import shared_targets
 from engine.data.table import Sample
 from engine.geometry.projection import along_boundary, view_angle
 from engine.models.model import MODELS
@@ -87,6 +88,8 @@ def _test_error(m: Moment) -> float:
 
 def _knn_error(m: Moment, test: bool) -> float:
     train = m.rows(at_most=MAX_REFITTED_ROWS)
+    if m.frame.board.has_ties:
+        train = replace(train, y=shared_targets(train.X, train.y))
     return quantities.knn_error(train, m.rows(test), m.frame.board.display.neighbours)
 
 

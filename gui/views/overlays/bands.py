@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QGraphicsPathItem
 
 from engine import Fit
 from engine.geometry.confidence_bands import band_edges, band_outline
-from engine.geometry.contours import NO_PATH, joined
+from engine.geometry.contours import Path, joined
 from engine.statistics.inference import Uncertainty, uncertainty, withheld
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -18,7 +18,8 @@ from gui.session.cost import is_quick_to_test
 from gui.session.deferred import Deferred
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, DOTTED, Line
+from gui.views.plotting.group_lines import GroupLines
+from gui.views.plotting.items import DASHED, DOTTED
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 from gui.widgets.theme import translucent
@@ -34,7 +35,7 @@ class Band(Overlay):
         super().__init__(view)
         self.fill = self.add(QGraphicsPathItem())
         self.fill.setPen(QPen(Qt.PenStyle.NoPen))
-        self.edges = self.add(Line(self.theme.pen(self.theme.palette.line)))
+        self.edges = self.add(GroupLines(self.theme, self.theme.pen(self.theme.palette.line)))
         self.work: Deferred[Uncertainty] = self.deferred()
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
@@ -54,20 +55,18 @@ class Band(Overlay):
         if self.memo.changed(
             "band", spread, frame.points.sections, self.view.ranges, board.threshold
         ):
-            edges, area = NO_PATH, QPainterPath()
+            edges: dict[int | None, Path] = {}
+            area, ranges = QPainterPath(), self.view.ranges
+            area.setFillRule(Qt.FillRule.WindingFill)
             if spread and board.is_plane:
-                edges = band_edges(spread, section, self.view.ranges, board.threshold)
+                edges[None] = band_edges(spread, section, ranges, board.threshold)
             elif spread:
-                pieces = [
-                    piece
-                    for each in frame.points.sections
-                    for piece in band_outline(spread, each, self.view.ranges, self.for_new_point)
-                ]
-                edges = joined(pieces)
-                area.setFillRule(Qt.FillRule.WindingFill)
-                for piece in pieces:
-                    area.addPath(pg.arrayToQPath(*(values[~np.isnan(values)] for values in piece)))
-            self.edges.set(*edges)
+                for group, each in frame.points.by_group.items():
+                    pieces = band_outline(spread, each, ranges, self.for_new_point)
+                    edges[group] = joined(pieces)
+                    for piece in pieces:
+                        area.addPath(pg.arrayToQPath(*(v[~np.isnan(v)] for v in piece)))
+            self.edges.set_each(edges)
             self.fill.setPath(area)
         if fit is None:
             return []

@@ -1,5 +1,7 @@
 """The controls for a fit that is set by hand."""
 
+import re
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy
 
@@ -48,6 +50,7 @@ class ParameterSlider(Slider):
         if self.index < len(frame.terms):
             term = frame.terms[self.index]
             hint = f"The weight of {term}: how much the score rises when {term} rises by 1."
+        term = re.sub(r"\[[^\]]*? = ([^\]]*)\]", r"[\1]", term)  # a level's own name says the most
         metrics = self.title.fontMetrics()
         room = metrics.horizontalAdvance("0" * 20) - self.field.width()
         self.title.setText(

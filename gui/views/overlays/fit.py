@@ -15,6 +15,7 @@ from gui.text.narration import run_names
 from gui.views.overlays.overlay import Overlay
 from gui.views.overlays.points import height_span
 from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.group_lines import GroupLines
 from gui.views.plotting.items import DASHED, Line
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
@@ -49,8 +50,8 @@ class FitLine(Overlay):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         pen = self.theme.pen(self.theme.palette.muted, 1.5, DASHED)
-        self.divide, self.rival, self.line = (self.add(Line(pen)) for _ in range(3))
-        self.group_lines: dict[int, Line] = {}
+        self.divide, self.rival = self.add(GroupLines(self.theme, pen)), self.add(Line(pen))
+        self.line = self.add(GroupLines(self.theme, pen))
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, theme, ranges = frame.board, self.theme, self.view.ranges
@@ -63,13 +64,7 @@ class FitLine(Overlay):
         under_sigmoid = board.classifies and not board.is_plane
         drawn = frame.predictor, frame.rival_predictor
         if self.memo.changed("lines", drawn, ranges, frame.points, board.threshold):
-            grouped = bool(frame.points.lines)
-            self.line.set(*outline(frame, None if grouped else frame.predictor, ranges))
-            self._draw_groups(frame)
-            self.rival.set(*outline(frame, frame.rival_predictor, ranges))
-            self.divide.set(
-                *(boundary(frame, frame.predictor, ranges) if under_sigmoid else NO_PATH)
-            )
+            self._draw_lines(frame, under_sigmoid)
         if frame.predictor is None:
             return []
         at_threshold = f"boundary, p = {number(board.threshold)}"
@@ -89,20 +84,24 @@ class FitLine(Overlay):
             else keys
         )
 
-    def _draw_groups(self, frame: Frame) -> None:
-        sections, predictor = frame.points.lines, frame.predictor
-        for index in sections.keys() - self.group_lines.keys():
-            pen = self.theme.pen(self.theme.palette.groups[index], 3.5)
-            self.group_lines[index] = self.add(Line(pen))
-        for index, line in self.group_lines.items():
-            if predictor is not None and index in sections:
-                line.set(*fitted_curve(predictor, sections[index], self.view.ranges))
-            else:
-                line.set()
+    def _draw_lines(self, frame: Frame, under_sigmoid: bool) -> None:
+        predictor, ranges, sections = frame.predictor, self.view.ranges, frame.points.by_group
+        lines: dict[int | None, Path] = {}
+        divides: dict[int | None, Path] = {}
+        if frame.board.is_plane:
+            lines[None] = outline(frame, predictor, ranges)
+        elif predictor is not None:
+            lines = {at: fitted_curve(predictor, each, ranges) for at, each in sections.items()}
+        if under_sigmoid and predictor is not None and not predictor.is_zero:
+            level = [threshold_score(frame.board.threshold)]
+            divides = {at: level_lines(predictor, s, ranges, level) for at, s in sections.items()}
+        self.line.set_each(lines)
+        self.divide.set_each(divides)
+        self.rival.set(*outline(frame, frame.rival_predictor, ranges))
 
     def _whereabouts(self, frame: Frame) -> str:
         """Descent on data far from zero spends its first steps out of sight."""
-        y = np.concatenate([line.yData for line in (self.line, *self.group_lines.values())])
+        y = np.concatenate([line.yData for line in (self.line, *self.line.by_group.values())])
         y, (bottom, top) = y[~np.isnan(y)], self.view.ranges[1]
         if frame.board.is_plane or not len(y):
             lost = not len(y) and frame.predictor is not None and not frame.predictor.is_zero

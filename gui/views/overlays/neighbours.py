@@ -1,12 +1,13 @@
 """k nearest neighbours: a prediction that assumes no shape at all."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
-from engine.comparisons.neighbours import knn_predict, winning_share
+from engine.comparisons.neighbours import knn_predict, shared_targets, winning_share
 from engine.data.table import Sample
-from engine.geometry.contours import NO_PATH, Path, contour_lines, joined
+from engine.geometry.contours import Path, contour_lines
 from engine.geometry.curves import within_reach
 from engine.types import Floats, Monitor
 from gui.board.frame import Frame
@@ -14,7 +15,8 @@ from gui.session.session import Session
 from gui.views.overlays.comparison import Comparison
 from gui.views.overlays.points import height_span
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import Line, cached
+from gui.views.plotting.group_lines import GroupLines
+from gui.views.plotting.items import cached
 from gui.views.plotting.view import View
 from gui.widgets.controls import Control, Spec, display
 from gui.widgets.slider import Scale, Slider
@@ -28,7 +30,7 @@ MOST_NEIGHBOURS = 1_000
 @dataclass(frozen=True, eq=False)
 class _Trace:
     k: int
-    path: Path
+    paths: Mapping[int | None, Path]  # by group
 
 
 class Neighbours(Comparison[_Trace]):
@@ -38,7 +40,7 @@ class Neighbours(Comparison[_Trace]):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.colour = self.theme.palette.comparison[0]
-        self.line = self.add(Line(self.theme.pen(self.colour, 2), jagged=True))
+        self.line = self.add(GroupLines(self.theme, self.theme.pen(self.colour, 2), jagged=True))
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
@@ -48,7 +50,7 @@ class Neighbours(Comparison[_Trace]):
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, section, (across, up) = frame.board, frame.points.section, self.view.ranges
-        k, sections, levels = board.display.neighbours, frame.points.sections, []
+        k, sections, levels = board.display.neighbours, frame.points.by_group, []
         if board.is_plane and board.classifies:
             levels = [winning_share(k, board.threshold)]
         elif board.is_plane:
@@ -58,30 +60,38 @@ class Neighbours(Comparison[_Trace]):
         cells = FINE_GRID if still and len(levels) == 1 and k <= MOST_SLID else COARSE_GRID
 
         def work(sample: Sample, monitor: Monitor) -> _Trace:
+            y = shared_targets(sample.X, sample.y) if board.has_ties else sample.y
+
             def predicted(places: Floats) -> Floats:
                 known, found = ~np.isnan(places).any(axis=1), np.full(len(places), np.nan)
-                found[known] = knn_predict(sample.X, sample.y, places[known], k, monitor)
+                found[known] = knn_predict(sample.X, y, places[known], k, monitor)
                 return found
 
             if not levels:
                 x = section.along(across, ALONG_A_LINE)
-                heights = (each.heights(predicted(each.features(x))) for each in sections)
-                lines = ((x, np.where(np.isnan(y), np.nan, within_reach(y, up))) for y in heights)
-                return _Trace(k, joined(map(_corners, lines)))
+                paths = {}
+                for group, each in sections.items():
+                    heights = each.heights(predicted(each.features(x)))
+                    paths[group] = _corners(
+                        (x, np.where(np.isnan(heights), np.nan, within_reach(heights, up)))
+                    )
+                return _Trace(k, paths)
             xs, ys = np.linspace(*across, cells[0]), np.linspace(*up, cells[1])
             votes = predicted(section.features(xs[None, :], ys[:, None]))
-            return _Trace(k, contour_lines(xs, ys, votes.reshape(len(ys), len(xs)), levels))
+            return _Trace(k, {None: contour_lines(xs, ys, votes.reshape(len(ys), len(xs)), levels)})
 
         # Never at once: the first search has SciPy to load.
         found = self.worked_out(
             frame, work, (k, sections, across, up, levels, cells), at_once=False
         )
         if self.memo.changed("line", found):
-            self.line.set(*(found.path if found else NO_PATH))
+            self.line.set_each(found.paths if found else {})
         cached(self.line, self.session.playback.moving)
         if found is None:
             return self.excuse()
         what = " boundary" if len(levels) == 1 else " contours" if levels else ""
+        if frame.points.lines:
+            return [LegendEntry(f"thin lines: KNN, k = {found.k}")]
         return [LegendEntry(f"KNN{what}, k = {found.k}", self.colour)]
 
 

@@ -14,7 +14,7 @@ from gui.board.solution import solve_board
 from gui.session.cost import is_quick
 from gui.views.overlays.comparison import Comparison
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Line
+from gui.views.plotting.items import DOTTED, Line
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 
@@ -30,7 +30,7 @@ class PooledFit(Comparison[tuple[Predictor, Board] | None]):
 
     def __init__(self, view: View) -> None:
         super().__init__(view)
-        self.line = self.add(Line(self.theme.pen(self.theme.palette.text, 2.5, DASHED)))
+        self.line = self.add(Line(self.theme.pen(self.theme.palette.text, 3, DOTTED)))
 
     @classmethod
     def applies(cls, board: Board) -> bool:
@@ -53,4 +53,4 @@ class PooledFit(Comparison[tuple[Predictor, Board] | None]):
                 self.line.set(*fitted_curve(found[0], section, self.view.ranges))
         if found is None:
             return self.excuse()
-        return [LegendEntry("without the groups", self.theme.palette.text, DASHED)]
+        return [LegendEntry("without the groups", self.theme.palette.text, DOTTED)]

@@ -86,6 +86,7 @@ class Probe(Overlay):
             tops += [taken.bottom() + 4, taken.top() - 4 - size.height()]
         spots = [QRectF(QPointF(left, top), size) for top in tops for left in lefts]
         spot = min(spots, key=lambda each: (each.intersects(taken), not room.contains(each)))
+        spot.moveLeft(max(room.left(), min(spot.left(), room.right() - size.width())))
         corner = self.view.box.mapSceneToView(spot.topLeft())
         self.label.set(text, corner.x(), corner.y(), (0, 0))
 

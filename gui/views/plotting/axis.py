@@ -3,14 +3,16 @@
 import html
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from dataclasses import dataclass
 from itertools import chain
 
 import pyqtgraph as pg
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontMetricsF
 
 from engine.data.dates import SECONDS_PER_DAY, date_text
 from engine.data.table import Kind
+from engine.geometry.section import level_gap
 from engine.numerals import shortened, significant
 from engine.types import Span
 from gui.board.board import Board
@@ -55,17 +57,36 @@ def date_ticks(span: Span, room: float) -> Ticks:
     return [(day, date_text(day)) for day in days]
 
 
-def level_ticks(levels: Ticks, span: Span, room: float) -> Ticks:
-    """The names of a category's levels, or every so many of them."""
-    ticks = [(at, left_to_right(shortened(name, LONGEST_LEVEL))) for at, name in sorted(levels)]
-    are_short = all(len(name) <= 3 for _, name in levels)
-    return ticks[:: math.ceil(len(ticks) / max(room * (2 if are_short else 1.15), 1.0))]
+@dataclass(frozen=True)
+class LevelTicker:
+    """The names of a category's levels."""
+
+    levels: Ticks
+
+    def __call__(self, span: Span, room: float) -> Ticks:
+        """Every so many of them, if there is no room for all."""
+        ticks = [(at, left_to_right(shortened(name, LONGEST_LEVEL))) for at, name in self.levels]
+        return ticks[:: math.ceil(len(ticks) / max(2 * room, 1.0))]
+
+    def across(self, span: Span, length: float, metrics: QFontMetricsF) -> Ticks:
+        """Side by side or, if they are too long for that, on two lines in turn."""
+        places, line = [at for at, _ in self.levels], metrics.height()
+        width = length * level_gap(places) / (span[1] - span[0])
+        if all(metrics.horizontalAdvance(name) < width - line / 2 for _, name in self.levels):
+            return [(at, left_to_right(name)) for at, name in self.levels]
+        every, ticks = math.ceil(1.5 * line / width), []
+        for index, (at, name) in enumerate(self.levels[::every]):
+            to_edge = length * min(at - span[0], span[1] - at) / (span[1] - span[0])
+            room = min(2 * every * width - line / 2, 2 * to_edge + line)
+            text = left_to_right(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
+            ticks.append((at, f"\n{text}" if index % 2 else text))
+        return ticks
 
 
 def ticker_for(board: Board, name: str) -> Ticker:
     column = board.table[name]
     if levels := board.coding.levels.get(name):
-        return partial(level_ticks, [(level, column.level_name(level)) for level in levels])
+        return LevelTicker([(level, column.level_name(level)) for level in sorted(levels)])
     if column.kind is Kind.CLASS or (name == board.roles.target and board.has_classes):
         return lambda span, room: [(0.0, "0"), (0.5, "0.5"), (1.0, "1")]
     return date_ticks if column.kind is Kind.DATE else round_ticks
@@ -99,7 +120,9 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         line = metrics.height()
         marks = self.ticker(span, length / (line * (2.6 if self.upright else 4)))
         widest = max((metrics.horizontalAdvance(text) for _, text in marks), default=0.0)
-        if not self.upright and widest + line > line * 4:
+        if not self.upright and isinstance(self.ticker, LevelTicker):
+            marks = self.ticker.across(span, length, metrics)
+        elif not self.upright and widest + line > line * 4:
             marks = self.ticker(span, length / (widest + 1.5 * line))
         if marks != self.marks:
             self.marks = marks
@@ -114,5 +137,7 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
             width = max(widest, metrics.horizontalAdvance("−00")) + theme.px(10) + for_title
             if width != self.fixedWidth:
                 self.setWidth(width)
-        elif (height := line + theme.px(6) + for_title) != self.fixedHeight:
-            self.setHeight(height)
+        else:
+            lines = 1 + any("\n" in text for _, text in marks)
+            if (height := lines * line + theme.px(6) + for_title) != self.fixedHeight:
+                self.setHeight(height)
