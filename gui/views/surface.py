@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF, Qt
 from engine.geometry.contours import NO_PATH
 from engine.geometry.curves import segments
 from engine.geometry.projection import Camera, distances_across, turned
-from engine.geometry.spans import is_drawable, span_of
+from engine.geometry.spans import is_drawable
 from engine.geometry.surface import BAND_COUNT, Box, Surface
 from engine.models.predictor import threshold_score
 from engine.numerals import number
@@ -20,6 +20,7 @@ from gui.board.thinning import evenly
 from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.text.readouts import axis_title, point_lines, target_text
+from gui.views.overlays.points import height_span
 from gui.views.plotting.axes_3d import Axes3D
 from gui.views.plotting.axis import ticker_for
 from gui.views.plotting.fills import Fills
@@ -159,7 +160,7 @@ class SurfaceView(View):
     def _gather(self, frame: Frame) -> None:
         board, marks = frame.board, frame.points.drawn
         marks = marks[marks.complete & ~marks.held_out]
-        heights = UNIT[0] if board.classifies else span_of(marks.target) or board.view[1]
+        heights = UNIT[0] if board.classifies else height_span(board, marks.target, 0.08)
         self.space = Box((*board.view, heights))
         marks = marks[self._inside(marks)]
         self._marks = marks[evenly(len(marks), MAX_POINTS)]

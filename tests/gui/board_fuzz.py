@@ -12,11 +12,13 @@ from gui.board.board import Board
 from gui.board.formats.board_format import board_to_dict, read_board
 from gui.panels.switches import SWITCHED
 from gui.panels.tabs import TABS
+from tests.survey import MODELS, survey_board
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "boards" / "version-1.fitboard"
 NUMBERS = [0, 1, -1, 2, 3, 10, 999, 0.5, 1e-9, 1e12, 2**31, 2**62, 10**400]
 EXTREMES = [5e-324, 1e-300, 1e-100, 1e100, 1e300, -1e300, 1.7e308, 1 - 1e-16, float("nan")]
 WORDS = ["", "x", "y", "class", "date", "gd", "newton", "logistic", "<b>$x^", "\0", "\ud800", "[*]"]
+WORDS += ["log", "sqrt", "category", "number", "format", "mode", "hours", "n", "passed", "<"]
 OTHERS = [None, True, False, [], {}, [[]], [0, 1], "w" * 5000]
 
 
@@ -25,6 +27,8 @@ def originals():
     boards = [presets.started_from(Board(), key) for key in ("line", "sigmoid", "blobs", "plane")]
     boards += [board.with_settings(solver="gd", max_steps=30) for board in boards]
     files = [{"fitboard": 1, "step": 2, "board": board_to_dict(board)} for board in boards]
+    with_terms = (board_to_dict(survey_board(pick)) for pick in range(len(MODELS)))
+    files += [{"fitboard": 2, "step": 2, "board": board} for board in with_terms]
     return [*files, json.loads(VERSION_1.read_bytes())]
 
 

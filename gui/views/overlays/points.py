@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.data.formula.sampling import conditions_text
-from engine.geometry.spans import span_of
+from engine.geometry.spans import is_drawable, span_of
 from engine.numerals import number
 from engine.types import Floats, Indices, Span
 from gui.board.board import Board
@@ -36,9 +36,10 @@ CACHE_ABOVE = 300  # fewer markers are quicker to paint than a plot-sized cache
 MOST_COUNTS, COUNTED_UP_TO = 12, 200  # more labels, or among more points, would be clutter
 
 
-def height_span(board: Board, heights: Floats) -> Span:
+def height_span(board: Board, heights: Floats, margin: float = 0) -> Span:
     """The targets that a regression plane's colours run between."""
-    return span_of(heights, margin=0) or board.view[1]
+    span = span_of(heights, margin)
+    return span if span and is_drawable(span) else board.view[1]
 
 
 def counted_sizes(theme: Theme, board: Board, rows: Indices) -> Floats | None:
@@ -115,9 +116,8 @@ class PointMarkers(Overlay):
                 keys.append(LegendEntry(name, colours.classes[index], symbol=CLASS_SYMBOLS[index]))
         elif board.is_plane:
             low, high = height_span(board, frame.points.fitted.target)
-            bands = np.clip(
-                HEIGHT_BANDS * (marks.target - low) // (high - low), 0, HEIGHT_BANDS - 1
-            )
+            shares = (np.clip(marks.target, low, high) - low) / (high - low)
+            bands = np.minimum(np.floor(HEIGHT_BANDS * shares), HEIGHT_BANDS - 1)
             chosen |= {dots: fitted & (bands == band) for band, dots in enumerate(self.heights)}
             chosen[self.test_plain] = tested
             for value, colour in zip((low, high), colours.classes, strict=True):
