@@ -19,7 +19,7 @@ from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
 from engine.errors import InputError
 from engine.models.model import MODELS
 from engine.result import Status
-from engine.settings import Settings
+from engine.settings import LOSS_SCALES, Settings
 from engine.solvers.solver import SOLVERS
 from engine.validation import extra_options, loss_keys
 from gui.board.formats.opening import board_for, table_board
@@ -145,6 +145,7 @@ def _add_solver_options(parser: argparse.ArgumentParser) -> None:
     add("--solver", choices=list(SOLVERS), help="default: closed-form, or newton if logistic")
     add("--scale", action=argparse.BooleanOptionalAction, help="scale the features (default: on)")
     add("--rate", type=float, metavar="ETA", help="the learning rate (default: a safe one)")
+    add("--loss-scale", choices=LOSS_SCALES, help="the loss that ETA refers to (default: mean)")
     add("--momentum", type=float, metavar="BETA", help="from 0 up to 1 (default: 0)")
     add("--batch-size", type=int, metavar="ROWS", help="rows in a step (default: all)")
     add("--seed", type=int, metavar="N", help="for the order of the batches (default: 0)")

@@ -41,6 +41,7 @@ def fit(
     ridge: float = 0.0,
     scale: bool = True,
     rate: float | None = None,
+    loss_scale: str = "mean",
     momentum: float = 0.0,
     batch_size: int | None = None,
     seed: int = 0,
@@ -66,7 +67,8 @@ def fit(
     intercept : Whether there is a constant term. It is the last parameter.
     ridge : λ. Adds λ‖w‖² to the mean loss, with w in the data's units and without the intercept.
     scale : Whether descent works on standardised terms. It changes the path, not the optimum.
-    rate : The learning rate η, for the mean loss. The default is safe, and slow enough to watch.
+    rate : The learning rate η. The default is safe, and slow enough to watch.
+    loss_scale : The loss that η refers to: "mean", "half-mean" or "sum". λ refers to the mean.
     momentum : β in v ← βv + ∇L, θ ← θ − ηv. At least 0 and less than 1.
     batch_size : How many rows each step draws at random. The default is every row.
     seed : For drawing the batches.
@@ -89,6 +91,7 @@ def fit(
         ridge=ridge,
         scale=scale,
         rate=rate,
+        loss_scale=loss_scale,
         momentum=momentum,
         batch_size=batch_size,
         seed=seed,

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
+LOSS_SCALES = ("mean", "half-mean", "sum")
+
 
 @dataclass(frozen=True, slots=True)
 class Option:
@@ -41,6 +43,7 @@ class Settings:
     start: tuple[float, ...] | None = None
     max_steps: int | None = None
     extra: Mapping[str, float] = field(default_factory=dict, hash=False)
+    loss_scale: str = "mean"
 
     def value(self, option: Option) -> Any:
         return getattr(self, option.key, self.extra.get(option.key, option.default))

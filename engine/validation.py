@@ -8,7 +8,7 @@ from engine.errors import InputError
 from engine.models.model import MODELS
 from engine.models.penalties import PENALTIES
 from engine.models.terms import parameter_count
-from engine.settings import Option, Settings
+from engine.settings import LOSS_SCALES, Option, Settings
 from engine.solvers.solver import SOLVERS
 
 MAX_CELLS = 250_000_000  # rows × terms; a classifier holds them all, in 2 GB
@@ -62,6 +62,12 @@ def check_settings(settings: Settings, rows: int, features: int) -> None:
     for valid, name, value, wanted in (
         (_real(settings.ridge), "ridge penalty", settings.ridge, "zero or a positive number"),
         (rate is None or (_real(rate) and rate > 0), "learning rate", rate, "a positive number"),
+        (
+            settings.loss_scale in LOSS_SCALES,
+            "loss scale",
+            settings.loss_scale,
+            f"from {', '.join(LOSS_SCALES)}",
+        ),
         (_real(settings.momentum, 1), "momentum", settings.momentum, "at least 0 and less than 1"),
         (batch is None or is_whole(batch, 1), "batch size", batch, "a whole number from 1 up"),
         (is_whole(settings.seed, 0), "seed", settings.seed, "a whole number from 0 up"),

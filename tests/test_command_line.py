@@ -150,13 +150,28 @@ def test_every_setting_and_reading_option_can_be_given():
         "--model logistic --solver gd --degree 2 --no-intercept --ridge 1 --no-scale --rate 0.1 "
         "--momentum 0.5 --batch-size 4 --seed 3 --objective squared --no-backtracking "
         "--start -1 2 --max-steps 9 --sheet A --encoding cp1251 --separator tab --decimal comma "
-        "--header-row 0 --date-order mdy"
+        "--header-row 0 --date-order mdy --loss-scale sum"
     )
     request = parsed(*words.split())
     assert request.reading == ReadOptions("A", "cp1251", "\t", ",", 0, "mdy")
-    assert list(request.settings) == [field.name for field in fields(Settings)][:-1]
+    assert set(request.settings) == {field.name for field in fields(Settings)} - {"extra"}
     assert Settings(**request.settings) == Settings(
-        "logistic", "gd", 2, False, 1, False, 0.1, 0.5, 4, 3, "squared", False, (-1, 2), 9
+        "logistic",
+        "gd",
+        2,
+        False,
+        1,
+        False,
+        0.1,
+        0.5,
+        4,
+        3,
+        "squared",
+        False,
+        (-1, 2),
+        9,
+        {},
+        "sum",
     )
 
 

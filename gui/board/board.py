@@ -23,6 +23,9 @@ from engine.solvers.solver import SOLVERS, Solver, default_solver
 from engine.types import Indices, Mask, Span
 from gui.board.keys import Shown
 from gui.board.notation import Notation
+from gui.board.options.check import CheckOptions
+from gui.board.options.choose import ChooseOptions
+from gui.board.options.sample import SampleOptions
 
 ACROSS_SPAN: Span = (-10.0, 10.0)
 UP_SPAN: Span = (-6.0, 6.0)
@@ -75,6 +78,10 @@ class Display:
     landscape_pair: tuple[int, int] | None = None  # parameter indices; None: first and last
     landscape_zoom: tuple[Span, Span] = UNZOOMED  # as shares of the ranges that it chooses
     camera: tuple[float, float] = (-55.0, 25.0)  # azimuth and elevation, in degrees
+    plays: str = ""  # what the playhead counts; see `series.played`
+    check: CheckOptions = field(default_factory=CheckOptions)
+    sample: SampleOptions = field(default_factory=SampleOptions)
+    choose: ChooseOptions = field(default_factory=ChooseOptions)
     controls: frozenset[str] | None = None  # a lesson offers only these; None offers all
 
 
@@ -87,6 +94,7 @@ class Method(NamedTuple):
     settings: Settings
     pinned: Settings | None
     split: tuple[float, int] | None
+    left_out: frozenset[int]
 
 
 class Question(NamedTuple):
@@ -114,6 +122,7 @@ class Board:
     pinned: Settings | None = None  # a second run to race against
     test_share: float = 0.3  # of the rows, held out of the fit while "holdout" is shown
     split_seed: int = 0
+    left_out: frozenset[int] = frozenset()  # the ids of rows that stay on the plot, but not fitted
     recipe: Recipe | None = None  # what generated the table
     drawn: bool = True  # the columns are the canvas's own, not a file's or a real data set's
     title: str = ""
@@ -251,7 +260,7 @@ class Board:
     def question(self) -> Question:
         return Question(
             FittedData(self.table, self.roles.specification),
-            Method(self.settings, self.pinned, self.split),
+            Method(self.settings, self.pinned, self.split, self.left_out),
         )
 
     def names_in(self, column: Column) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from engine.models.terms import term_names
 from engine.statistics.loss_value import LossValue, loss_of_guess, loss_value
 from gui.board.board import Board
 from gui.board.points import Marks, Points
+from gui.board.series import Series
 from gui.board.solution import Solution
 from gui.board.timeline import Timeline, at
 
@@ -19,8 +20,18 @@ class Frame:
     board: Board
     points: Points
     timeline: Timeline
-    position: float
+    playhead: float
     updating: bool  # the fit is that of an earlier board, or has not arrived
+
+    @property
+    def position(self) -> float:
+        """In the solver's run."""
+        return self.timeline.last if self.timeline.series else self.playhead
+
+    def reached(self, series: Series) -> int:
+        """How many of its items to show: all, unless the playhead counts them."""
+        is_played = self.timeline.series is series and self.fit is not None
+        return int(self.playhead) if is_played else series.length(self.board)
 
     @property
     def step(self) -> int:

@@ -7,6 +7,7 @@ from engine import Fit, Predictor
 from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.board.pacing import Pace
+from gui.board.series import Series, played
 from gui.board.solution import Solution
 
 YOUR_FIT = "your fit"
@@ -18,6 +19,8 @@ class Timeline:
     parts: tuple[str, ...] = ()  # empty unless the solver is a direct one
     by_hand: Predictor | None = None  # the start, while the user is setting it
     solved_at: int = 0  # the first position that shows the solver's fit
+    series: Series | None = None  # if the playhead counts this, the run stays at its end
+    series_length: int = 0
 
     @property
     def fit(self) -> Fit | None:
@@ -40,6 +43,11 @@ class Timeline:
     @cached_property
     def pace(self) -> Pace:
         return Pace(self.last)
+
+    @cached_property
+    def played(self) -> Pace:
+        """What the playhead moves along."""
+        return Pace(self.series_length) if self.series and self.fit else self.pace
 
     def part(self, step: int) -> str | None:
         return self.parts[min(step, len(self.parts) - 1)] if self.parts and self.fit else None
@@ -66,10 +74,10 @@ def at(fit: Fit, position: float) -> Predictor:
 def timeline_of(board: Board, solution: Solution | None) -> Timeline:
     by_hand = board.start if board.shows(Shown.BY_HAND) else None
     solution = solution if solution and solution.suits(board) else None
+    series = played(board)
+    length = series.length(board) if series else 0
     if board.has_steps:
-        return Timeline(solution, (), by_hand)
-    parts, solved = board.solver.parts, board.solver.parts[board.solver.solution_part]
-    parts = (YOUR_FIT,) * bool(by_hand) + (
-        parts if board.display.tab == Shown.WORKING else (solved,)
-    )
-    return Timeline(solution, parts, by_hand, parts.index(solved))
+        return Timeline(solution, (), by_hand, 0, series, length)
+    parts = (YOUR_FIT,) * bool(by_hand) + board.solver.parts
+    solved_at = parts.index(board.solver.parts[board.solver.solution_part])
+    return Timeline(solution, parts, by_hand, solved_at, series, length)

@@ -114,12 +114,12 @@ class Transport(QWidget):
 
     def refresh(self) -> None:
         frame, playback = self.session.frame, self.session.playback
-        pace = frame.timeline.pace
+        pace = frame.timeline.played
         if self.memo.changed("playing", playback.playing):
             self.commands["play"].setIcon(self._icons[playback.playing])
         self.scrubber.setEnabled(pace.last > 0)
         if not self.scrubber.isSliderDown():
-            self.scrubber.setValue(round(NOTCHES * pace.share(frame.position)) if frame.fit else 0)
+            self.scrubber.setValue(round(NOTCHES * pace.share(frame.playhead)) if frame.fit else 0)
         digits = max(2, len(str(pace.last)))
         if self.memo.changed("digits", digits):
             widest = f"step {10**digits - 1:,} of {10**digits - 1:,} "

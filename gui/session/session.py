@@ -8,6 +8,7 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Shown
 from gui.board.points import points_key, points_of
+from gui.board.series import played
 from gui.board.solution import Solution
 from gui.board.timeline import Timeline, timeline_of
 from gui.session.history import History
@@ -172,7 +173,9 @@ class Session(QObject):
             self._retime()
         if rewind:
             self.playback.pause()
-            self.playback.aim(0)
+            self.playback.aim(None if self.timeline.series else 0)
+        elif played(old) is not played(board):
+            self.playback.aim(None)
         self.board_changed.emit()
 
     def _accept(self, solution: Solution | None) -> None:
@@ -183,10 +186,11 @@ class Session(QObject):
         board, solution = self.board, self._solution
         by_hand = board.shows(Shown.BY_HAND)
         model = board.question.without_rows, board.coding
-        key = solution, model, by_hand, board.display.tab == Shown.WORKING
+        series = played(board)
+        key = solution, model, by_hand, series, series and series.length(board)
         if key != self._timeline_key:
             self._timeline_key, self.timeline = key, timeline_of(board, solution)
-        self.playback.follow(self.timeline.pace, settled=not self.solving.busy)
+        self.playback.follow(self.timeline.played, settled=not self.solving.busy)
         self._invalidate()
 
     def _invalidate(self) -> None:

@@ -6,12 +6,9 @@ from engine import Fit, Status
 from engine.data.formula.sampling import could_be_counts, dropped_for_terms, meeting_conditions
 from engine.numerals import count, number
 from engine.solvers.solver import SOLVERS
-from engine.statistics.loss_value import LossValue, objective_name
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.guess import guess_loss
 from gui.board.keys import Offer
-from gui.board.notation import Notation
 from gui.board.presets import unlabelled_count
 from gui.text.equation import equations, extents_of
 from gui.text.readouts import (
@@ -93,6 +90,8 @@ def outcome(frame: Frame) -> str:
     ):
         name = board.roles.target
         return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
+    if frame.timeline.series and fit.status is Status.CONVERGED:
+        return frame.timeline.series.hint
     if frame.at_end:
         return _ending(frame, fit)
     if frame.step_predictor is not None and frame.step_predictor is frame.timeline.by_hand:
@@ -144,6 +143,8 @@ def counter(frame: Frame) -> str:
     timeline = frame.timeline
     if frame.fit is None:
         return "no steps yet"
+    if timeline.series:
+        return f"{timeline.series.noun} {int(frame.playhead):,} of {timeline.series_length:,}"
     if timeline.last < len(timeline.parts):
         return f"part {frame.step + 1} of {timeline.last + 1}" if timeline.last else "in one go"
     return f"step {frame.step:,} of {timeline.last:,}"
@@ -180,29 +181,3 @@ def data_description(frame: Frame) -> str:
 
 def capitalised(text: str) -> str:
     return text[:1].upper() + text[1:]
-
-
-def mean_text(loss: LossValue) -> str:
-    penalty = f" + penalty {number(loss.penalty)}" if loss.penalty else ""
-    return f"{loss.name} {number(loss.mean)}{penalty}"
-
-
-def total_text(loss: LossValue, board: Board) -> str:
-    """The lectures' own total. With trials, the log-likelihood has a further constant."""
-    if loss.is_likelihood and board.display.notation is Notation.THETA and not board.roles.trials:
-        return f"log-likelihood {number(-loss.mean * loss.rows)}"
-    return f"sum {number(loss.mean * loss.rows)}"
-
-
-def score_card(frame: Frame) -> str:
-    """The user's loss beside the best that there is."""
-    own, fit = guess_loss(frame), frame.fit
-    if own is None:
-        return "your loss: updating…" if frame.updating else "your loss: no points to score yet"
-    name = objective_name(frame.board.settings)
-    best = ""
-    if fit and fit.best_loss is not None:
-        best = f", best {number(fit.best_loss)}"
-    elif fit and fit.separated:
-        best = ", no best: steeper can always do better"
-    return f"your loss {number(own.objective)}{best} ({name})"

@@ -1,5 +1,6 @@
 """Every view, in the order in which they are laid out."""
 
+from gui.views import check, choose, penalty, sample
 from gui.views.data import DataView
 from gui.views.holdout import HoldoutView
 from gui.views.landscape import LandscapeView
@@ -16,5 +17,9 @@ VIEWS: tuple[type[View], ...] = (
     LandscapeView,
     SurfaceView,
     RocView,
+    *check.VIEWS,
+    *sample.VIEWS,
+    *choose.VIEWS,
+    *penalty.VIEWS,
     HoldoutView,
 )

@@ -17,7 +17,8 @@ from gui.board.guess import guess_loss
 from gui.board.keys import Shown
 from gui.session.session import Session
 from gui.text import race
-from gui.text.narration import capitalised, mean_text, total_text
+from gui.text.losses import mean_text, total_text
+from gui.text.narration import capitalised
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED, Dots, Label, Line

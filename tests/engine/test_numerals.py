@@ -8,7 +8,7 @@ from engine.numerals import entered, number, spread_about_one
 from engine.statistics.loss_value import loss_value, mistakes
 from gui.board.board import Board
 from gui.board.notation import Notation
-from gui.text.narration import total_text
+from gui.text.losses import total_text
 
 
 @pytest.mark.parametrize(

@@ -161,7 +161,7 @@ def _plain(value: Any, pack: Callable[[Floats], object]) -> Any:
             return pack(value)
         return ["" if math.isnan(cell) else cell for cell in value.tolist()]
     if isinstance(value, frozenset):
-        return sorted(map(str, value))
+        return [_plain(item, pack) for item in sorted(value)]
     if isinstance(value, tuple | list):
         return [_plain(item, pack) for item in value]
     return value.item() if isinstance(value, np.generic) else msgspec.to_builtins(value)

@@ -109,7 +109,7 @@ class Exporter(QObject):
         solution = wait_for(self.window, "Solving…", partial(solve_board, frame.board))
         timeline = timeline_of(frame.board, solution)
         position = timeline.last if step is None else min(step, timeline.last)
-        return replace(frame, timeline=timeline, position=position, updating=False)
+        return replace(frame, timeline=timeline, playhead=position, updating=False)
 
     def _subject(self, frame: Frame, views: Iterable[type[View]]) -> Subject:
         data = self._view_grid().views["data"]

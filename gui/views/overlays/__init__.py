@@ -1,5 +1,6 @@
 """Everything that can be drawn on the data plot, in the order of the switches and the legend."""
 
+from gui.views.overlays import check, choose, sample
 from gui.views.overlays.bands import ConfidenceBand, PredictionBand
 from gui.views.overlays.by_hand import ByHand
 from gui.views.overlays.cursor import Cursor
@@ -37,5 +38,8 @@ OVERLAYS: tuple[type[Overlay], ...] = (
     Neighbours,
     LeastSquaresBoundary,
     DiscriminantAnalysis,
+    *check.OVERLAYS,
+    *sample.OVERLAYS,
+    *choose.OVERLAYS,
     Cursor,
 )

@@ -11,7 +11,7 @@ from gui.board.keys import Shown
 from gui.board.parameter_ranges import boundary_level
 from gui.session.interaction import Interaction
 from gui.session.session import Session
-from gui.text.narration import score_card
+from gui.text.losses import score_card
 from gui.views.overlays.by_hand_controls import by_hand_controls
 from gui.views.overlays.fit import outline
 from gui.views.overlays.handles import Grip, Handle, handles

@@ -14,7 +14,7 @@ from gui.board.keys import Offer
 from gui.board.parameter_ranges import boundary_level, reaches, steepened, steepness, steepness_span
 from gui.session.session import Session
 from gui.text.equation import extents_of, raw_polynomial
-from gui.text.narration import score_card, total_text
+from gui.text.losses import score_card, total_text
 from gui.widgets.basics import button, control, describe
 from gui.widgets.controls import Bind, Control, Note, Spec
 from gui.widgets.slider import Scale, Slider

@@ -119,11 +119,10 @@ def test_an_animation_is_paced_like_playback_and_holds_its_end(tmp_path):
     assert set(corners) == {(255, 255, 255)}
 
 
-def test_the_closed_form_makes_a_gif_of_one_frame(tmp_path, capsys):
+def test_the_closed_form_makes_a_gif_of_its_stages(tmp_path):
     assert main(["export", TABLE, "--model", "linear", "-o", str(tmp_path / "a.gif")]) == 0
-    assert "--solver gd" in capsys.readouterr().err
     with Image.open(tmp_path / "a.gif") as film:
-        assert film.n_frames == 1
+        assert film.n_frames > 4
 
 
 @pytest.mark.parametrize(

@@ -84,7 +84,6 @@ def test_what_cannot_be_exported_is_explained(user, dialogs, out):
     for answers in (
         [order(width="99999", objection="from 320 to 8,000")],
         [order(width="wide", objection="not a number")],
-        [order(GIF, objection="no steps to animate")],
         [order(), out / "a.jpg", "OK"],
     ):
         dialogs.expect(*answers)

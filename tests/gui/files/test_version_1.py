@@ -17,16 +17,23 @@ def assert_numbers(solution, expected):
     assert (solution.test.rows.tolist() if solution.test else []) == expected["held out"]
 
 
+def assert_holds(new, old):
+    """Later versions may add keys."""
+    for key, value in old.items():
+        if isinstance(value, dict):
+            assert_holds(new[key], value)
+        else:
+            assert new[key] == value
+
+
 @pytest.mark.parametrize("name", ["drawn", "imported"])
 def test_a_board_opens_whole_and_saves_as_version_2(name, tmp_path):
     old = FIXTURES / "boards" / f"version-1-{name}.fitboard"
     write_board(new := tmp_path / "new.fitboard", *read_board(old))
     board = read_board(new)[0]
     assert json.loads(new.read_text())["fitboard"] == 2
-    assert board_to_dict(board) == {
-        **json.loads(old.read_text())["board"],
-        "drawn": name == "drawn",
-    }
+    assert board.drawn == (name == "drawn")
+    assert_holds(board_to_dict(board), json.loads(old.read_text())["board"])
     assert_numbers(solve_board(board), NUMBERS[name])
 
 

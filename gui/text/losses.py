@@ -1,0 +1,34 @@
+"""The loss in words."""
+
+from engine.numerals import number
+from engine.statistics.loss_value import LossValue, objective_name
+from gui.board.board import Board
+from gui.board.frame import Frame
+from gui.board.guess import guess_loss
+from gui.board.notation import Notation
+
+
+def mean_text(loss: LossValue) -> str:
+    penalty = f" + penalty {number(loss.penalty)}" if loss.penalty else ""
+    return f"{loss.name} {number(loss.mean)}{penalty}"
+
+
+def total_text(loss: LossValue, board: Board) -> str:
+    """The lectures' own total. With trials, the log-likelihood has a further constant."""
+    if loss.is_likelihood and board.display.notation is Notation.THETA and not board.roles.trials:
+        return f"log-likelihood {number(-loss.mean * loss.rows)}"
+    return f"sum {number(loss.mean * loss.rows)}"
+
+
+def score_card(frame: Frame) -> str:
+    """The user's loss beside the best that there is."""
+    own, fit = guess_loss(frame), frame.fit
+    if own is None:
+        return "your loss: updating…" if frame.updating else "your loss: no points to score yet"
+    name = objective_name(frame.board.settings)
+    best = ""
+    if fit and fit.best_loss is not None:
+        best = f", best {number(fit.best_loss)}"
+    elif fit and fit.separated:
+        best = ", no best: steeper can always do better"
+    return f"your loss {number(own.objective)}{best} ({name})"

@@ -1,0 +1,5 @@
+"""What the Choose topic draws on the data plot."""
+
+from gui.views.overlays.overlay import Overlay
+
+OVERLAYS: tuple[type[Overlay], ...] = ()

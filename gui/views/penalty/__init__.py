@@ -1,0 +1,5 @@
+"""Views of what a penalty does."""
+
+from gui.views.plotting.view import View
+
+VIEWS: tuple[type[View], ...] = ()
