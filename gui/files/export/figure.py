@@ -14,7 +14,6 @@ from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.board.solution import Solution
 from gui.files.export.paint_device import ExportPaintDevice
-from gui.panels.view_grid import SIDE_SHARES
 from gui.session.session import Session
 from gui.session.worker import Worker
 from gui.text import narration
@@ -25,6 +24,7 @@ from gui.widgets.theme import Theme
 
 # The width at which a figure is laid out before it is enlarged, by its number of views.
 NATURAL_WIDTHS = (960, 960, 960, 1120, 1280)
+SIDE_SHARES = (0.36, 0.52, 0.6)  # of the width, for one, two or three columns
 MOST_ROWS = 3
 FOOTER = 28
 
