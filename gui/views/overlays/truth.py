@@ -30,7 +30,7 @@ class TrueFunction(Overlay):
         shape, roles = SHAPES[board.recipe.shape], board.roles
         plotted = roles.features, roles.target
         return (
-            shape.truth is not None
+            len(shape.features) == 1
             and plotted == (shape.features, shape.target)
             and not roles.trials
         )
