@@ -8,6 +8,7 @@ from engine.models.predictor import Assessment, Predictor
 from engine.result import Fit, Status
 from engine.settings import Settings
 from engine.solvers.steps import Step, Steps
+from engine.statistics.diagnostics import Diagnostics, diagnose
 from engine.statistics.inference import Bands
 from engine.statistics.summary import Coefficient, Confusion, Summary, summarise
 
@@ -17,6 +18,7 @@ __all__ = [
     "Cancelled",
     "Coefficient",
     "Confusion",
+    "Diagnostics",
     "Fit",
     "InputError",
     "Predictor",
@@ -25,6 +27,7 @@ __all__ = [
     "Step",
     "Steps",
     "Summary",
+    "diagnose",
     "fit",
     "knn_predict",
     "lda",

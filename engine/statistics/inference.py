@@ -1,5 +1,6 @@
 """Standard errors, tests and bands, from the curvature of the loss at the optimum."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from engine.models.model import MODELS
 from engine.models.predictor import Predictor
 from engine.numerics.factorisation import column_norms
 from engine.result import Fit, Status
+from engine.solvers.setup import FitSetup
 from engine.types import Floats
 
 
@@ -139,9 +141,23 @@ def uncertainty(fit: Fit) -> Uncertainty:
     setup = fit.setup
     assert setup is not None and setup.optimum is not None
     best = setup.optimum.predictor
-    if not best.model.classifies:
-        freedom = fit.rows - fit.rank
-        noise = setup.optimum.root_loss * (fit.rows / freedom) ** 0.5
-        return Uncertainty(best, setup.design.factor.inverse, noise, freedom)
-    factor = setup.conditioned.quadratic(best.basis_coefficients).hessian.factor
-    return Uncertainty(best, factor.inverse / fit.rows**0.5, 1.0, np.inf)
+    freedom = np.inf if best.model.classifies else fit.rows - fit.rank
+    return Uncertainty(best, covariance_root(setup, best)[0], noise_of(fit), freedom)
+
+
+def noise_of(fit: Fit) -> float:
+    """s = √(RSS / (n − k)) at the optimum of a linear fit, and 1 for a logistic one."""
+    setup = fit.setup
+    assert setup is not None and setup.optimum is not None
+    if setup.model.classifies:
+        return 1.0
+    return setup.optimum.root_loss * math.sqrt(fit.rows / (fit.rows - fit.rank))
+
+
+def covariance_root(setup: FitSetup, best: Predictor) -> tuple[Floats, float]:
+    """C for which (XᵀWX)⁻¹ = CCᵀ in the basis, and the relative error to expect of it."""
+    if not setup.model.classifies:
+        return setup.design.factor.inverse, setup.design.factor.error
+    objective = setup.conditioned
+    factor = objective.quadratic(objective.coordinates(best)).hessian.factor
+    return setup.system.to_basis @ factor.inverse / setup.design.n**0.5, factor.error
