@@ -13,6 +13,7 @@ from engine.numerals import digits_for, number, significant
 from engine.numerics.monomials import monomials
 from engine.types import Floats, Span
 from gui.board.board import Board
+from gui.board.notation import Notation
 
 CALCULATOR_DIGITS = 10
 _LOG_ODDS_SPREAD = 4.0  # the sigmoid's steepest slope is ¼, so this moves p by at most 1
@@ -45,11 +46,17 @@ class Polynomial:
     def digits(self) -> list[int]:
         return list(map(digits_for, self.coefficients.tolist(), self.spreads.tolist()))
 
-    def text(self, names: Sequence[str]) -> str:
+    def text(self, names: Sequence[str], notation: Notation = Notation.THETA) -> str:
         terms = term_names(list(map(_about, names, self.centres)), self.degree)
         numbers = map(number, self.coefficients.tolist(), self.spreads.tolist())
-        first, *rest = (" ".join(pair).strip() for pair in zip(numbers, (*terms, ""), strict=False))
-        return " ".join([first, *(f"− {p[1:]}" if p[0] == "−" else f"+ {p}" for p in rest)])
+        parts = [" ".join(pair).strip() for pair in zip(numbers, (*terms, ""), strict=False)]
+        return added([parts[at] for at in notation.order(len(parts), len(parts) > len(terms))])
+
+
+def added(parts: Sequence[str]) -> str:
+    """A sum, in which a part that starts with a minus sign is subtracted."""
+    first, *rest = parts
+    return " ".join([first, *(f"− {p[1:]}" if p[0] == "−" else f"+ {p}" for p in rest)])
 
 
 def raw_polynomial(predictor: Predictor, extents: Extents) -> Polynomial:
@@ -69,14 +76,19 @@ def usable_polynomial(predictor: Predictor, extents: Extents) -> Polynomial:
 
 
 def equations(
-    predictor: Predictor, names: Sequence[str], extents: Extents, outcome: str, brief: str = "ŷ"
+    predictor: Predictor,
+    names: Sequence[str],
+    extents: Extents,
+    outcome: str,
+    brief: str = "ŷ",
+    notation: Notation = Notation.THETA,
 ) -> list[str]:
     """In full, and more briefly for where that does not fit. `outcome` is what is predicted."""
     polynomial = usable_polynomial(predictor, extents)
-    score, unitless = polynomial.text(names), [_UNITS.sub("", name) for name in names]
+    score, unitless = polynomial.text(names, notation), [_UNITS.sub("", name) for name in names]
     # Sometimes only their units tell the columns apart.
     differ = unitless != list(names) and len(set(unitless)) == len(names)
-    bare = polynomial.text(unitless) if differ else score
+    bare = polynomial.text(unitless, notation) if differ else score
     if predictor.model.classifies:
         return [f"P({outcome}) = σ({score})", f"p = σ({bare})"]
     return [f"{'ŷ' if outcome == 'y' else f'predicted {outcome}'} = {score}", f"{brief} = {bare}"]

@@ -8,9 +8,9 @@ import numpy as np
 from engine.arrays import out_of_range
 from engine.comparisons.scientific import Scientific
 from engine.models.predictor import positive
-from engine.numerals import number
+from engine.numerals import number, spread_about_one
 
-_NEARLY_SURE = math.log(9999)  # the score at which four digits of the probability run out
+_NEARLY_SURE = math.log(19999)  # the score of 99.995%, which four digits would round to 100%
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,18 @@ def probe(score: float, threshold: float = 0.5) -> Reading:
 
 
 def probability_text(score: float) -> str:
-    """σ(score), such as 0.7311, 3.72×10⁻⁴⁴ or 1 − 3.72×10⁻⁴⁴."""
-    if score > _NEARLY_SURE:
-        return f"1 − {probability_text(-score)}"
-    return str(Scientific.from_log(-float(np.logaddexp(0, -score))))
+    """σ(score), such as 73.11% or 99.96%; at the ends, 3.72×10⁻⁴⁴ or 1 − 3.72×10⁻⁴⁴."""
+    if abs(score) < _NEARLY_SURE:
+        return percent(1 / (1 + math.exp(-score)))
+    tail = Scientific.from_log(-float(np.logaddexp(0, abs(score))))
+    return f"1 − {tail}" if score > 0 else str(tail)
+
+
+def brief_probability(score: float) -> str:
+    """For where there is no room for the distance from 1."""
+    return probability_text(score) if score < _NEARLY_SURE else ">99.99%"
+
+
+def percent(share: float) -> str:
+    """For a threshold or a share. Where there is a score, `probability_text` keeps more digits."""
+    return f"{number(100 * share, 100 * spread_about_one(share))}%"

@@ -7,6 +7,7 @@ from engine.models.terms import term_names
 from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.session.session import Session
+from gui.text.parameters import parameter_name, parameter_order
 from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
 
 KEY = Shown.LANDSCAPE  # a lesson that offers the switch offers the pair too
@@ -17,11 +18,16 @@ def landscape_axes(board: Board) -> tuple[int, ...]:
 
 
 def parameter_titles(board: Board, scaled: bool = False) -> list[str]:
-    """Such as "θ₁ (x)"."""
+    """Such as "θ₁ (x)", in the engine's order."""
     terms = term_names(board.coding.symbols, board.settings.degree)
     names = [*terms, *["intercept"] * board.settings.intercept]
-    notation, prefix = board.display.notation, "scaled " if scaled else ""
-    return [f"{prefix}{notation.parameter(i)} ({name})" for i, name in enumerate(names)]
+    prefix = "scaled " if scaled else ""
+    return [f"{prefix}{parameter_name(board, at)} ({name})" for at, name in enumerate(names)]
+
+
+def _items(board: Board) -> list[Item]:
+    titles = parameter_titles(board)
+    return [Item(index, titles[index]) for index in parameter_order(board)]
 
 
 def pair_controls(session: Session) -> list[Control]:
@@ -31,7 +37,7 @@ def pair_controls(session: Session) -> list[Control]:
             session,
             Spec(KEY, title, hint, lambda board: board.parameter_count > 2),
             Bind(partial(_chosen, side), partial(_choose, side)),
-            lambda board: [Item(*each) for each in enumerate(parameter_titles(board))],
+            _items,
         )
         for side, title in enumerate(("Across", "Up"))
     ]

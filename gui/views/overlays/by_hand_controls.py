@@ -1,6 +1,7 @@
 """The controls for a fit that is set by hand."""
 
 import re
+from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QSizePolicy
@@ -15,6 +16,7 @@ from gui.board.parameter_ranges import boundary_level, reaches, steepened, steep
 from gui.session.session import Session
 from gui.text.equation import extents_of, raw_polynomial
 from gui.text.losses import score_card, total_text
+from gui.text.parameters import parameter_name, parameter_order
 from gui.widgets.basics import button, control, describe
 from gui.widgets.controls import Bind, Control, Note, Spec
 from gui.widgets.slider import Scale, Slider
@@ -45,7 +47,7 @@ class ParameterSlider(Slider):
         if self.index >= frame.board.parameter_count:
             return False
         super().sync(frame)
-        symbol = frame.board.display.notation.parameter(self.index)
+        symbol = parameter_name(frame.board, self.index)
         term, hint = "intercept", "The intercept: the score where every feature is 0."
         if self.index < len(frame.terms):
             term = frame.terms[self.index]
@@ -96,8 +98,9 @@ class Parameters(Control):
         board, guess = frame.board, frame.timeline.by_hand
         if guess is None:
             return False
-        size, name = board.parameter_count, board.display.notation.parameter
-        ends = ((first, min(first + PAGE, size) - 1) for first in range(0, size, PAGE))
+        order, name = parameter_order(board), partial(parameter_name, board)
+        size = len(order)
+        ends = ((order[at], order[min(at + PAGE, size) - 1]) for at in range(0, size, PAGE))
         titles = [name(a) if a == b else f"{name(a)} to {name(b)}" for a, b in ends]
         if titles != self._titles:
             self._titles = titles
@@ -106,7 +109,8 @@ class Parameters(Control):
             self.pages.setVisible(len(titles) > 1)
         best = frame.fit.optimum if frame.fit else None
         sizes = reaches(guess, feature_spans(board), score_span(board), best)
-        for index, slider in enumerate(self.sliders, start=PAGE * self.pages.currentIndex()):
+        for place, slider in enumerate(self.sliders, start=PAGE * self.pages.currentIndex()):
+            index = order[place] if place < size else place
             slider.index, slider.reach = index, float(sizes[min(index, size - 1)])
             slider.refresh(frame)
         return True

@@ -10,7 +10,6 @@ from engine.numerals import number
 from engine.types import Floats, Monitor
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.notation import Notation
 from gui.session.cost import is_quick
 from gui.views.overlays.comparison import Comparison, mistakes_text
 from gui.views.overlays.fit import boundary, outline
@@ -18,7 +17,7 @@ from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED, Dots, Label, Line
 from gui.views.plotting.view import View
 
-MEAN_NAMES = {Notation.THETA: ("μ₀", "μ₁"), Notation.BETA: ("μ₋", "μ₊")}
+MEAN_NAMES = ("μ₀", "μ₁"), ("μ₋", "μ₊")  # for labels 0 and 1, and for signed labels
 BELL_HEIGHT = 0.4  # on the axis of probabilities
 WEIGHTS_PIXELS = 105
 BARB_PIXELS = 12
@@ -49,7 +48,7 @@ class DiscriminantAnalysis(Comparison[tuple[Discriminant, str]]):
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, colours = frame.board, self.theme.palette
-        threshold, names = board.threshold, MEAN_NAMES[board.display.notation]
+        threshold, names = board.threshold, MEAN_NAMES[board.display.notation.signed]
 
         def work(sample: Sample, _: Monitor) -> tuple[Discriminant, str]:
             model = lda(sample.X, sample.y)

@@ -18,7 +18,7 @@ from gui.board.frame import Frame
 from gui.board.thinning import evenly
 from gui.session.cost import is_quick
 from gui.session.session import Session
-from gui.text.probe import probability_text
+from gui.text.probe import brief_probability
 from gui.text.readouts import prediction_text
 from gui.views.overlays.comparison import Comparison
 from gui.views.plotting.captions import LegendEntry
@@ -42,8 +42,7 @@ def _can_be_flat(board: Board) -> bool:
 
 
 def _brief(margin: float) -> str:
-    text = probability_text(float(np.nan_to_num(margin)))
-    return ">0.9999" if text.startswith("1 −") else text
+    return brief_probability(float(np.nan_to_num(margin)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -120,7 +120,7 @@ def test_the_likelihood_of_labels_follows_the_playhead(user):
     show(user, Recipe("sigmoid", 20), "likelihood")
     X, y = fitted(user)
     p = user.frame.predictor.predict(X)
-    shown = [float(text.lstrip(">")) for text, _, _ in user.overlay("likelihood").tags.tags]
+    shown = [float(text.strip(">%")) / 100 for text, _, _ in user.overlay("likelihood").tags.tags]
     assert shown == pytest.approx(np.sort(np.where(y, p, 1 - p)), abs=1e-3)
     user.session.playback.go_to(0)
     user.settle()
