@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -12,6 +12,7 @@ from engine.arrays import targets
 from engine.models.model import MODELS, Model
 from engine.models.predictor import Assessment, Predictor, positive
 from engine.result import Fit
+from engine.statistics.collinearity import variance_inflation
 from engine.statistics.inference import Bands, JointTest, Uncertainty, f_test, uncertainty, withheld
 from engine.types import Floats
 
@@ -25,6 +26,7 @@ class Coefficient:
     p_value: float | None = None
     interval: tuple[float, float] | None = None  # 95%
     odds_ratio: float | None = None
+    vif: float | None = None  # variance inflation; it comes with the standard error
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,10 @@ def summarise(
             measures.pop("f_test", None)
         if not fit.separated:
             rows = _coefficients(names, predictor, spread)
+        for term, vif in enumerate(
+            variance_inflation(fit.setup.design) if spread and fit.setup else ()
+        ):
+            rows[term] = replace(rows[term], vif=_defined(vif))
         for term in fit.setup.redundant if fit.setup else ():
             if not predictor.basis_coefficients[term]:  # left out, which is not an estimate of 0
                 rows[term] = Coefficient(names[term], None)

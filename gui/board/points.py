@@ -11,10 +11,12 @@ from gui.board.board import Board
 from gui.board.edits import held_values, positions
 from gui.board.groups import group_numbers, groups, has_own_lines
 from gui.board.keys import Shown
-from gui.board.thinning import thin
+from gui.board.leaving_out import is_left_out, left_out_rows
+from gui.board.thinning import evenly, thin
 from gui.board.zoom import stretched
 
 MAX_MARKERS = 1_200
+MAX_CROSSES = 200  # left-out rows that are drawn however the rest are thinned
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,17 +29,22 @@ class Marks:
     X: Floats  # their rows of the design
     target: Floats  # as it is fitted; with trials, the share of successes
     held_out: Mask
+    left_out: Mask
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, which: Mask | Indices) -> "Marks":
-        fields = (self.rows, self.x, self.y, self.X, self.target, self.held_out)
+        fields = (self.rows, self.x, self.y, self.X, self.target, self.held_out, self.left_out)
         return Marks(*(values[which] for values in fields))  # type: ignore[arg-type]
 
     @property
     def complete(self) -> Mask:
         return np.asarray(~(np.isnan(self.target) | np.isnan(self.X).any(axis=1)))
+
+    @property
+    def is_fitted(self) -> Mask:
+        return self.complete & ~self.held_out & ~self.left_out
 
     @property
     def outcomes(self) -> "Marks":
@@ -70,7 +77,7 @@ def points_key(board: Board) -> tuple[object, ...]:
     """What `points_of` depends on."""
     view = board.view if len(board.table) > MAX_MARKERS else None
     axes = board.shows(Shown.ORIGINAL_AXES), board.coding
-    return board.table, board.roles, board.split, board.display.held, view, axes
+    return board.table, board.roles, board.split, board.left_out, board.display.held, view, axes
 
 
 @np.errstate(all="ignore")
@@ -81,7 +88,9 @@ def marks_of(board: Board, rows: Indices) -> Marks:
     if roles.weights:
         counts = table[roles.weights].values[rows]
         target = np.where(counts > 0, target / (counts if roles.trials else 1), np.nan)
-    return Marks(rows, *positions(board, rows), X, target, board.held_out(rows))
+    left_out = is_left_out(board, rows)
+    held_out = board.held_out(rows) & ~left_out
+    return Marks(rows, *positions(board, rows), X, target, held_out, left_out)
 
 
 def points_of(board: Board) -> Points:
@@ -95,10 +104,11 @@ def points_of(board: Board) -> Points:
         if kinds is None and board.has_classes and not roles.trials:
             kinds = board.table[roles.target].values
         thinned = thin(*positions(board), kinds, extent, MAX_MARKERS, count)
-        rows, density = thinned.rows, thinned.counts
+        out = left_out_rows(board)
+        rows, density = np.union1d(thinned.rows, out[evenly(len(out), MAX_CROSSES)]), thinned.counts
     marks = marks_of(board, rows)
     drawn = marks[~(np.isnan(marks.x) | np.isnan(marks.y))]
-    fitted = drawn[drawn.complete & ~drawn.held_out]
+    fitted = drawn[drawn.is_fitted]
     held, lines = held_values(board), {}
     if roles.group and has_own_lines(board):
         present = board.coding.levels[roles.group]

@@ -14,6 +14,7 @@ from engine.progress import checkpoint
 from engine.settings import Settings
 from engine.types import Monitor
 from gui.board.board import Board
+from gui.board.leaving_out import is_left_out
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Solution:
     def dropped(self) -> int:
         """How many rows lack a value that the fit needs."""
         board = self.board
-        if board.roles.where or board.roles.weights or self.error:
+        if board.roles.where or board.roles.weights or board.left_out or self.error:
             return len(dropped_rows(board.table, board.roles))
         return len(board.table) - sum(len(part.y) for part in (self.sample, self.test) if part)
 
@@ -62,6 +63,18 @@ def fit_sample(
 
 def split_sample(board: Board) -> tuple[Sample, Sample | None]:
     """The points to fit, and any that are held out. Raises InputError."""
+    train, test = _split(board)
+    if not board.left_out:
+        return train, test
+    # After the split, so that leaving a row out moves no other point to the other side.
+    return _kept(board, train), test and _kept(board, test)
+
+
+def _kept(board: Board, sample: Sample) -> Sample:
+    return sample.only(~is_left_out(board, sample.rows))
+
+
+def _split(board: Board) -> tuple[Sample, Sample | None]:
     sample = sample_of(board.table, board.roles.specification, board.settings.intercept)
     if board.split is None:
         return sample, None

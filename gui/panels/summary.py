@@ -30,6 +30,7 @@ from gui.text import narration
 from gui.text.bidi import left_to_right
 from gui.text.calls import r_call, statsmodels_call
 from gui.text.codings import feature_codings
+from gui.text.left_out import left_out_notes
 from gui.text.narration import capitalised
 from gui.text.readouts import drop_reason
 from gui.text.report import Report
@@ -166,7 +167,8 @@ class SummaryTab(PageTab):
             return
         summary = report.summary
         codings = islice(feature_codings(report.board), MOST_CODINGS)
-        notes = _setting(frame), summary.withheld, report.centred_form, *codings
+        left_out = left_out_notes(report.board)
+        notes = _setting(frame), *left_out, summary.withheld, report.centred_form, *codings
         self.show_page(
             " ".join(filter(None, notes)),
             not (self.work.busy or frame.updating),
@@ -187,7 +189,8 @@ class SummaryTab(PageTab):
 
     def _copy(self, content: Callable[[Report], tuple[str, str]]) -> None:
         if report := self.work.result:
-            text, html = content(replace(report, notes=[_setting(self.session.frame)]))
+            notes = [_setting(self.session.frame), *left_out_notes(report.board)]
+            text, html = content(replace(report, notes=notes))
             data = QMimeData()
             data.setText(text)
             if html:

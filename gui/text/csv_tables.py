@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine import Fit, Predictor
+from engine import Fit, InputError, Predictor, diagnose
 from engine.data.dates import date_text
 from engine.data.formula.sampling import meeting_conditions
 from engine.data.table import Column, Kind, Sample
@@ -15,6 +15,8 @@ from engine.models.predictor import positive
 from engine.statistics.loss_value import objective_name
 from engine.types import Floats, Monitor
 from gui.board.board import Board
+from gui.board.leaving_out import is_left_out
+from gui.board.solution import Solution
 
 _PIECE_CELLS = 4000  # a few milliseconds' worth, so that other threads get their turn
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a Windows code page
@@ -33,6 +35,9 @@ def point_columns(board: Board, predictor: Predictor | None, test: Sample | None
         held = np.bincount(test.rows, test.counts, minlength=len(table)).astype(float)
         kind = Kind.CLASS if test.counts is None else Kind.NUMBER
         columns.append(Column("held out", held, kind, ("no", "yes")))
+    if board.left_out:
+        out = is_left_out(board, np.arange(len(table))).astype(float)
+        columns.append(Column("left out", out, Kind.CLASS, ("no", "yes")))
     if predictor is None:
         return columns
     X = board.coding.encode({name: table[name].values for name in roles.features})
@@ -66,6 +71,20 @@ def point_columns(board: Board, predictor: Predictor | None, test: Sample | None
         columns.append(column(f"predicted {roles.target}", classes, Kind.CLASS))
         against_target = {"margin": points.margin, "log loss": points.loss}
     return columns + [column(k, np.where(known, v, np.nan)) for k, v in against_target.items()]
+
+
+def influence_columns(solution: Solution | None) -> list[Column]:
+    """How much each fitted row sways the optimum. There are none if it cannot be measured."""
+    if solution is None or solution.fit is None:
+        return []
+    sample = solution.sample
+    try:
+        found = diagnose(solution.fit, sample.X, sample.y, sample.rows)
+    except InputError:
+        return []
+    cells = np.full((3, len(solution.board.table)), np.nan)
+    cells[:, found.rows] = found.leverage, found.studentised, found.cooks_distance
+    return list(map(Column, ("leverage", "studentised residual", "Cook's distance"), cells))
 
 
 def step_columns(fit: Fit) -> list[Column]:

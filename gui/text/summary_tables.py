@@ -76,6 +76,14 @@ def coefficient_columns(
     if has_odds:
         hint = "What a rise of 1 in the term multiplies the odds by (the intercept: the odds at 0)."
         columns.append(column("Odds ratio", hint, lambda row: _near_one(write, row.odds_ratio)))
+    if not summary.withheld and len(summary.coefficients) > 1:
+        hint = (
+            "Variance inflation: how many times larger the coefficient's variance is because the "
+            "other terms resemble this one. 1 is the least; above 5 or 10 is high."
+        )
+        columns.append(
+            column("VIF", hint, lambda row: "" if row is summary.intercept else write(row.vif, inf))
+        )
     return columns
 
 

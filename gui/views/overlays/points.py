@@ -53,6 +53,10 @@ def counted_sizes(theme: Theme, board: Board, rows: Indices) -> Floats | None:
     return sizes * theme.scale
 
 
+def left_out_dots(theme: Theme) -> Dots:
+    return Dots("x", 1, theme.palette.muted, theme.pen(theme.palette.paper))
+
+
 def _height_text(board: Board, value: float) -> str:
     roles = board.roles
     if roles.trials or roles.target_transform:
@@ -72,6 +76,7 @@ class PointMarkers(Overlay):
         self.test_classes = [self.add(class_dots(theme, i, 1, hollow=True)) for i in (0, 1)]
         self.test_plain = self.add(Dots("o", 1, None, theme.pen(colours.point, 1.5)))
         self.incomplete = self.add(Dots("d", 1, None, theme.pen(colours.muted, 1.5)))
+        self.left_out = self.add(left_out_dots(theme))
         self.heights = [
             self.add(Dots("o", 1, self._band_colour(band), theme.pen(colours.text)))
             for band in range(HEIGHT_BANDS)
@@ -94,8 +99,9 @@ class PointMarkers(Overlay):
     def _place(self, frame: Frame) -> None:
         board, marks, colours = frame.board, frame.points.drawn, self.theme.palette
         complete, size = marks.complete, marker_size(self.theme, len(marks))
-        fitted, tested = complete & ~marks.held_out, complete & marks.held_out
-        chosen, keys = {self.incomplete: ~complete}, []
+        fitted, tested = marks.is_fitted, complete & marks.held_out
+        waiting = ~complete & ~marks.left_out
+        chosen, keys = {self.incomplete: waiting, self.left_out: marks.left_out}, []
         if (numbers := group_numbers(board, marks.rows)) is not None:
             loose = np.isnan(numbers)
             keys.append(LegendEntry(f"{board.roles.group}:"))
@@ -142,7 +148,9 @@ class PointMarkers(Overlay):
             keys.append(LegendEntry(f"rows with {conditions_text(board.table, board.roles)}"))
         if tested.any():
             keys.append(LegendEntry("hollow: held out", colours.point, symbol="o", hollow=True))
-        if not complete.all():
+        if marks.left_out.any():
+            keys.append(LegendEntry("left out", colours.muted, symbol="x"))
+        if waiting.any():
             keys.append(LegendEntry("not in the fit yet", colours.muted, symbol="d", hollow=True))
         if frame.points.density is not None:
             keys.append(LegendEntry(f"{len(board.table):,} points, thinned for drawing"))
