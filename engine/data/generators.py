@@ -96,6 +96,7 @@ class Shape:
     target: str = "class"
     spread: Callable[..., Floats | float] = _even_spread  # the noise's standard deviation
     tilts: bool = False  # whether tilt and stretch apply
+    eased: bool = True  # whether points are kept on the canvas, which shortens the noise's tails
 
     @property
     def has_classes(self) -> bool:
@@ -116,9 +117,12 @@ def generate(recipe: Recipe) -> Dataset:
         np.arange(recipe.size, dtype=np.float64),
     )
     placed = shape.place(recipe, draws)
+    x, y = placed["x"], placed["y"]
+    if shape.eased:
+        x, y = _ease_inside(x, _HALF_WIDTH), _ease_inside(y, _HALF_HEIGHT)
     columns = [
-        Column("x", _ease_inside(placed["x"], _HALF_WIDTH)),
-        Column("y", _ease_inside(placed["y"], _HALF_HEIGHT)),
+        Column("x", x),
+        Column("y", y),
         Column("class", placed.get("class", np.full(recipe.size, np.nan)), Kind.CLASS),
     ]
     if "z" in placed:
@@ -169,6 +173,32 @@ def _outlier(recipe: Recipe, draws: Draws) -> _Columns:
     stray = draws.row % _ROWS_PER_OUTLIER == 0
     x = np.where(stray, draws.across(8, 9), draws.across(-7, 3))
     return {"x": x, "y": np.where(stray, -4.5, _true_line(recipe, x)) + _scatter(recipe, draws)}
+
+
+def _growing_spread(recipe: Recipe, x: Floats) -> Floats:
+    return 0.5 * recipe.noise * np.abs(x + 9.5)
+
+
+def _uneven(recipe: Recipe, draws: Draws) -> _Columns:
+    x = draws.across(-9, 5)
+    return {"x": x, "y": _true_line(recipe, x) + _growing_spread(recipe, x) * draws.normal[0]}
+
+
+def _heavy_tails(recipe: Recipe, draws: Draws) -> _Columns:
+    """The noise is Student's t with 3 degrees of freedom, scaled to the variance of `_scatter`."""
+    x = draws.across(-9, 5)
+    chi_squared = draws.normal[1] ** 2 - 2 * np.log1p(-draws.uniform[1])  # 1 + 2 degrees
+    return {"x": x, "y": _true_line(recipe, x) + _scatter(recipe, draws) / np.sqrt(chi_squared)}
+
+
+def _true_sum(_: Recipe, x: Floats, y: Floats) -> Floats:
+    return 0.3 * x + 0.3 * y + 1.5
+
+
+def _collinear(recipe: Recipe, draws: Draws) -> _Columns:
+    x = draws.across(-5, 5)
+    y = x + 0.2 * draws.normal[1]
+    return {"x": x, "y": y, "z": _true_sum(recipe, x, y) + _scatter(recipe, draws)}
 
 
 def _plane(recipe: Recipe, draws: Draws) -> _Columns:
@@ -259,7 +289,12 @@ SHAPES: dict[str, Shape] = {
     "line": Shape("Line", _line, _true_line, ("x",), "y"),
     "curve": Shape("Curve", _curve, _true_cubic, ("x",), "y"),
     "outlier": Shape("Line with an outlier", _outlier, _true_line, ("x",), "y"),
+    "uneven": Shape(
+        "Uneven spread", _uneven, _true_line, ("x",), "y", _growing_spread, eased=False
+    ),
+    "heavy-tails": Shape("Heavy tails", _heavy_tails, _true_line, ("x",), "y", eased=False),
     "plane": Shape("Plane", _plane, _true_plane, target="z"),
+    "collinear": Shape("Two nearly equal features", _collinear, _true_sum, target="z", eased=False),
     "sigmoid": Shape("Sigmoid", _sigmoid, _sigmoid_score, ("x",)),
     "blobs": Shape("Overlapping blobs", _blobs, _blobs_score, tilts=True),
     "separable": Shape("Separable blobs", _separable, _separable_score),

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from numpy.polynomial import Polynomial
+from scipy import stats
 from sklearn.linear_model import LogisticRegression
 
 from engine.data.generators import MAX_SEED, MAX_SIZE, SHAPES, Recipe, generate, true_function
@@ -31,7 +32,7 @@ def accuracy(recipe):
 @every_shape
 def test_columns_and_roles(shape):
     dataset = generate(Recipe(shape))
-    assert dataset.table.names == ("x", "y", "class", "z")[: 4 if shape == "plane" else 3]
+    assert dataset.table.names == ("x", "y", "class", "z")[: 4 if dataset.target == "z" else 3]
     assert len(sample_of(Recipe(shape)).y) == 40
     classes = dataset.table["class"]
     assert classes.kind is Kind.CLASS
@@ -51,10 +52,10 @@ def test_a_seed_fixes_the_points_and_size_only_adds_more(shape):
 @pytest.mark.parametrize("shape", sorted(set(SHAPES) - {"sigmoid"}))
 def test_noise_moves_the_same_points_a_little(shape):
     moved = cells(Recipe(shape, noise=0.31)) - cells(Recipe(shape, noise=0.3))
-    assert 0 < np.nanmax(np.abs(moved)) < 0.1
+    assert 0 < np.nanmax(np.abs(moved)) < (0.1 if SHAPES[shape].eased else 0.2)
 
 
-@every_shape
+@pytest.mark.parametrize("shape", [key for key, shape in SHAPES.items() if shape.eased])
 def test_points_stay_on_the_canvas(shape):
     points = cells(Recipe(shape, size=20_000, noise=1, tilt=70, stretch=10))[:, :2]
     assert not (np.abs(points) > (10, 6)).any()
@@ -115,6 +116,26 @@ def test_sigmoid_classes_follow_the_true_probability():
     fitted = LogisticRegression(C=1e6).fit(sample.X, sample.y).predict_proba(sample.X)[:, 1]
     np.testing.assert_allclose(fitted, true_function(recipe)(sample.X[:, 0]), atol=0.015)
     assert not generate(recipe).table["y"].has_values
+
+
+def residuals(recipe):
+    sample = sample_of(recipe)
+    return sample.X[:, 0], sample.y - true_function(recipe)(sample.X[:, 0])
+
+
+def test_uneven_spread_grows_with_x_and_is_not_eased():
+    x, errors = residuals(Recipe("uneven", 5000, noise=1))
+    assert stats.kstest(errors / (0.5 * (x + 9.5)), "norm").pvalue > 0.01
+
+
+def test_heavy_tails_are_students_and_show_in_the_default_points():
+    _, errors = residuals(Recipe("heavy-tails", 5000, noise=1))
+    assert stats.kstest(errors * np.sqrt(3) / 2.5, stats.t(3).cdf).pvalue > 0.01
+    assert stats.shapiro(residuals(Recipe("heavy-tails"))[1]).pvalue < 0.01
+
+
+def test_the_two_features_are_nearly_equal():
+    assert 0.995 < np.corrcoef(sample_of(Recipe("collinear")).X.T)[0, 1] < 0.999
 
 
 def test_two_features_have_no_true_curve():
