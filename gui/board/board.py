@@ -22,6 +22,7 @@ from engine.settings import Settings
 from engine.solvers.solver import SOLVERS, Solver, default_solver
 from engine.types import Indices, Mask, Span
 from gui.board.keys import Shown
+from gui.board.names import canvas_names, renamed_coding
 from gui.board.notation import Notation
 from gui.board.options.check import CheckOptions
 from gui.board.options.choose import ChooseOptions
@@ -72,6 +73,7 @@ class Display:
     maximised: str | None = None
     ranges: Mapping[str, Span] = field(default_factory=dict)  # by column name
     held: Mapping[str, float] = field(default_factory=dict)  # off-axis features; default: mean
+    predict_at: Mapping[str, float] = field(default_factory=dict)  # by column name
     notation: Notation = Notation.THETA
     threshold: float = 0.5
     neighbours: int = 5
@@ -88,13 +90,13 @@ class Display:
 class FittedData(NamedTuple):
     table: Table
     specification: Specification
+    left_out: frozenset[int]
 
 
 class Method(NamedTuple):
     settings: Settings
     pinned: Settings | None
     split: tuple[float, int] | None
-    left_out: frozenset[int]
 
 
 class Question(NamedTuple):
@@ -161,7 +163,22 @@ class Board:
 
     @cached_property
     def coding(self) -> Coding:
-        return coding_of(self.table, self.roles.specification, self.settings.intercept)
+        coding = coding_of(self.table, self.roles.specification, self.settings.intercept)
+        return renamed_coding(coding, self.shown_names)
+
+    @cached_property
+    def shown_names(self) -> Mapping[str, str]:
+        """Of the columns that are not shown under their own names."""
+        return canvas_names(self.roles) if self.drawn else {}
+
+    def name_of(self, column: str) -> str:
+        """A column as the user reads it."""
+        return self.shown_names.get(column, column)
+
+    @property
+    def with_own_names(self) -> Self:
+        """For files and exports, which keep the columns' own names."""
+        return replace(self, drawn=False) if self.shown_names else self
 
     @property
     def is_plain(self) -> bool:
@@ -259,8 +276,8 @@ class Board:
     @property
     def question(self) -> Question:
         return Question(
-            FittedData(self.table, self.roles.specification),
-            Method(self.settings, self.pinned, self.split, self.left_out),
+            FittedData(self.table, self.roles.specification, self.left_out),
+            Method(self.settings, self.pinned, self.split),
         )
 
     def names_in(self, column: Column) -> tuple[str, str]:

@@ -11,6 +11,7 @@ from engine.geometry.section import level_gap, nearest_level
 from engine.types import Floats, Indices, Span
 from gui.board.board import Board
 from gui.board.groups import CANVAS_LABELS, groups
+from gui.board.leaving_out import with_rows_changed
 from gui.board.zoom import stretched
 
 JITTER = 0.26  # of the gap between two levels, to either side
@@ -98,7 +99,7 @@ def moved(board: Board, rows: Indices, dx: float, dy: float) -> Board:
 
 
 def deleted(board: Board, rows: ArrayLike) -> Board:
-    return replace(board, table=board.table.without_rows(rows))
+    return with_rows_changed(board, lambda table: table.without_rows(rows))
 
 
 def cleared(board: Board) -> Board:

@@ -10,6 +10,7 @@ from engine.data.examples import EXAMPLES
 from engine.data.formula import Specification, parse_formula
 from engine.data.generators import SHAPES, Recipe, generate
 from engine.data.table import Column, Dataset, Kind
+from engine.geometry.spans import span_of
 from engine.models.model import MODELS, model_for
 from engine.settings import Settings
 from engine.types import Floats
@@ -21,6 +22,7 @@ from gui.board.columns import (
 )
 from gui.board.groups import CANVAS_GROUP, with_canvas_groups
 from gui.board.keys import Shown
+from gui.board.leaving_out import with_rows_changed
 
 # The last two are kept, since a change of recipe compares the points with those before.
 generated = lru_cache(maxsize=2)(generate)
@@ -57,6 +59,7 @@ def from_dataset(
             like.display,
             ranges={},
             held={},
+            predict_at={},
             landscape_pair=None,
             landscape_zoom=UNZOOMED,
             camera=Display().camera,
@@ -71,7 +74,15 @@ def from_dataset(
 def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
     """Generated points lie on the blank canvas's axes."""
     board = replace(from_dataset(generated(recipe), like), recipe=recipe, drawn=True)
-    return board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN})
+    return _with_room(board.with_ranges({"x": ACROSS_SPAN, "y": UP_SPAN}))
+
+
+def _with_room(board: Board) -> Board:
+    """Some generators put points beyond the blank canvas."""
+    if board.recipe is None or SHAPES[board.recipe.shape].eased:
+        return board
+    low, high = span_of(board.table["y"].values, 0.04) or UP_SPAN
+    return board.with_ranges({"y": (min(low, UP_SPAN[0]), max(high, UP_SPAN[1]))})
 
 
 def started_from(board: Board, key: str) -> Board:
@@ -89,7 +100,7 @@ def regenerated(board: Board, recipe: Recipe) -> Board:
     table = generated(recipe).table
     used = {*board.roles.columns, board.roles.group or board.roles.target}
     if used <= set(table.names) and table[board.roles.target].has_values:
-        return replace(board, table=table, recipe=recipe)
+        return _with_room(replace(board, table=table, recipe=recipe, left_out=frozenset()))
     return from_recipe(recipe, board)
 
 
@@ -97,10 +108,10 @@ def with_recipe(board: Board, recipe: Recipe) -> Board:
     """As `regenerated`, but the points that the user added, moved or deleted stay that way."""
     assert board.recipe is not None
     old = generated(board.recipe).table
-    if same_points(board.table, old):
+    if same_points(board.table, old) and not board.left_out:
         return regenerated(board, recipe)
-    table = with_edits(board.table, old, generated(recipe).table)
-    board = replace(board, table=table, recipe=recipe)
+    board = with_rows_changed(board, lambda table: with_edits(table, old, generated(recipe).table))
+    board = _with_room(replace(board, recipe=recipe))
     if board.roles.group == CANVAS_GROUP:  # further points join the first group
         return replace(board, table=with_canvas_groups(board, True).table)
     return board

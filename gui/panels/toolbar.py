@@ -66,7 +66,7 @@ class Toolbar(QWidget):
         self.groups.sync()
         self.labeller.setVisible(can_label)
         self.height_title.setText(
-            left_to_right(f"{shortened(board.roles.target, 13)} of new points ")
+            left_to_right(f"{shortened(board.name_of(board.roles.target), 13)} of new points ")
         )
         self.height_title.setVisible(heights)
         self.new_height.setVisible(heights)

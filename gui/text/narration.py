@@ -39,6 +39,8 @@ def prompt(frame: Frame) -> str:
         if board.is_plane:
             return "Click to add a point, and right-click to add one of the other class."
         return f"Click high up for class {high}, or low down for class {low}."
+    if board.left_out and len(fitted) < 2:
+        return "Too few points are in the fit. Press Shift+O to put back those that are left out."
     if not len(fitted):
         if unlabelled_count(board):
             heights = board.table[board.roles.up or ""]
@@ -52,13 +54,12 @@ def prompt(frame: Frame) -> str:
             return "Every point is held out for testing. Add some more."
         if board.is_plane and not board.table[board.roles.vertical].has_values:
             return (
-                f"These points have no {board.roles.vertical}, so they are not on this plot. "
-                "Click new ones, or type values in the Table."
+                f"These points have no {board.name_of(board.roles.vertical)}, so they are not on "
+                "this plot. Click new ones, or type values in the Table."
             )
         if board.is_plane and not board.has_classes:
-            return (
-                f"These points have no {board.roles.target} yet. Click them with the Height tool."
-            )
+            name = board.name_of(board.roles.target)
+            return f"These points have no {name} yet. Click them with the Height tool."
         if board.roles.where and not meeting_conditions(board.table, board.roles).any():
             return "No row meets every condition. Change them in the Terms tab."
         if solution.dropped and (notes := dropped_for_terms(board.table, board.roles)):
@@ -88,7 +89,7 @@ def outcome(frame: Frame) -> str:
         and fit.rows < 1000
         and np.ptp(solution.sample.y) == 0
     ):
-        name = board.roles.target
+        name = board.name_of(board.roles.target)
         return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
     if frame.timeline.series and fit.status is Status.CONVERGED:
         return frame.timeline.series.hint
@@ -164,13 +165,15 @@ def equation_texts(frame: Frame) -> list[str]:
         return []
     outcome = positive_text(board) if board.classifies else target_text(board)
     brief = board.roles.response.written_with("ŷ")
-    return equations(predictor, board.coding.symbols, extents_of(board), outcome, brief)
+    return equations(
+        predictor, board.coding.symbols, extents_of(board), outcome, brief, board.display.notation
+    )
 
 
 def data_description(frame: Frame) -> str:
     """The data plot in words, for a screen reader."""
     board = frame.board
-    axes = f"{board.roles.vertical} against {board.roles.across}"
+    axes = f"{board.name_of(board.roles.vertical)} against {board.name_of(board.roles.across)}"
     fit = (
         f"At {own_step(frame)}: {equation_texts(frame)[0]}."
         if frame.step_predictor

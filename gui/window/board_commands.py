@@ -249,7 +249,7 @@ def _looking(session: Session) -> Iterator[Command]:
     for notation in Notation:
         yield Command(
             f"notation-{notation.value}",
-            f"{notation.symbol}, with labels {' and '.join(notation.labels)}",
+            notation.menu_title,
             "View/Notation",
             _change(session, partial(Board.with_display, notation=notation)),
             section=3,

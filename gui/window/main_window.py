@@ -20,6 +20,7 @@ from gui.widgets.shell import Shell
 from gui.widgets.style import dress
 from gui.window.appearance import USUAL_SIZE, Appearance
 from gui.window.board_commands import board_commands
+from gui.window.leave_out_commands import leave_out_commands
 from gui.window.window_commands import window_commands
 from gui.window.workspace import Workspace
 
@@ -37,6 +38,7 @@ class MainWindow(Shell):
         self.memo, self._plot_had_focus = Memo(), False
         self.setWindowIcon(QIcon(str(resources.path("icons", "fitboard.svg"))))
         self.commands.add(board_commands(self.session))
+        self.commands.add(leave_out_commands(self.session))
         self.commands.add(tab_commands(self.session))
         self.appearance = Appearance(self)
         self.documents = Documents(self, self._open_lesson, lambda: self.new_window().documents)

@@ -6,6 +6,10 @@ import sys
 BENCHMARKS = {
     "engine": "engine_speed",
     "formula": "formula_speed",
+    "diagnostics": "diagnostics_speed",
+    "resampling": "resampling_speed",
+    "cross-validation": "cross_validation_speed",
+    "path": "path_speed",
     "reading": "reading_speed",
     "window": "window_speed",
     "app": "app_speed",

@@ -16,6 +16,7 @@ from engine.models.terms import MAX_DEGREE
 from engine.settings import Settings
 from engine.validation import check_settings
 from gui.board.board import Board, Roles
+from gui.board.leaving_out import left_out_rows
 
 MAX_TEXT = 10_000
 ADDED_COLUMNS = 3  # to a file's: a class, a height, and the classes of "one against the rest"
@@ -33,6 +34,8 @@ def require(holds: object, key: str, rule: str) -> None:
 def check_board(board: Board) -> None:
     """Raises InputError, naming the key that is wrong."""
     _check_table(board.table)
+    are_rows = len(left_out_rows(board)) == len(board.left_out)
+    require(are_rows, "left_out", "must hold only the ids of rows of the table")
     with naming("settings"):
         model = board.model
     _check_roles(board, model)

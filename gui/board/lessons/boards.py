@@ -17,6 +17,7 @@ from gui.board import edits, presets
 from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
 from gui.board.formats.board_format import VERSION, board_from_dict, board_to_dict
 from gui.board.formula import with_formula
+from gui.board.leaving_out import with_rows_changed
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.measures import suggestion
 
@@ -99,7 +100,7 @@ def _with_new_points(board: Board, entries: Entries) -> Board:
     if numbers := entries.get("remove", list[int], "a list of points' numbers"):
         with within("`remove`"):
             board = edits.deleted(board, [_row(board, number) for number in numbers])
-            board = replace(board, table=Table(board.table.columns))  # numbered from 1 again
+            board = with_rows_changed(board, lambda t: Table(t.columns))  # numbered from 1 again
     if added := entries.get("add", _Points, _POINTS):
         with within("`add`"):
             board = _added(board, added)
@@ -201,10 +202,10 @@ def _merged(board: Board, key: str, record: type, changes: Mapping[str, Any]) ->
 def _checked(board: Board, changes: Mapping[str, Mapping[str, Any]]) -> Board:
     """Pass the changes through the board format's checks. The rows need not make the trip."""
     headings = Table(tuple(column.holding([]) for column in board.table.columns))
-    data = board_to_dict(replace(board, table=headings))
+    data = board_to_dict(replace(board, table=headings, left_out=frozenset()))
     for key, values in changes.items():
         merged = {**data[key], **values}
         if isinstance(values.get("ranges"), dict):
             merged["ranges"] = {**data[key]["ranges"], **values["ranges"]}
         data[key] = {name: v for name, v in merged.items() if v != DEFAULT or name not in values}
-    return replace(board_from_dict(data), table=board.table)
+    return replace(board_from_dict(data), table=board.table, left_out=board.left_out)

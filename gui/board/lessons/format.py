@@ -16,7 +16,7 @@ from gui.board.lessons.checks import read_check
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.lesson import Answer, Guess, Lesson, Stage, Task
 from gui.board.lessons.prose import Prose, read_prose
-from gui.board.notation import Notation
+from gui.board.notation import Notation, completed
 
 MAX_BYTES = 2 * 2**20
 MAX_STAGES = 100
@@ -59,7 +59,7 @@ def parse_lesson(text: str, path: Path) -> Lesson:
         _check_size(len(text.encode()))
         entries = Entries(_toml(text), LESSON_KEYS)
         title = _title(entries) or path.stem
-        notation = entries.get("notation", Notation, '"theta" or "beta"')
+        notation = entries.get("notation", Notation, " or ".join(f'"{each}"' for each in Notation))
         entries.require("stage", "Begin each stage with a line that reads [[stage]].")
         tables = entries.get("stage", list[dict[str, Any]], "[[stage]] above each stage")
         if len(tables) > MAX_STAGES:
@@ -134,10 +134,9 @@ def _check_nothing_trails(stage: dict[str, Any]) -> None:
 
 def _prose(entries: Entries, key: str) -> Prose:
     wanted = "text in quotes, or a table with one for each of theta and beta"
-    both = Annotated[dict[Notation, str], msgspec.Meta(min_length=len(Notation))]
-    texts = entries.get(key, str | both, wanted, "")
+    texts = entries.get(key, str | dict[Notation, str], wanted, "")
     with within(f"`{key}`"):
-        versions = dict.fromkeys(Notation, texts) if isinstance(texts, str) else texts
+        versions = dict.fromkeys(Notation, texts) if isinstance(texts, str) else completed(texts)
         return read_prose(versions, is_formula=key == "formula")
 
 

@@ -112,7 +112,7 @@ def _known(name: str) -> str:
 
 
 def _latex(source: str, notation: Notation) -> str:
-    return _PARAMETER.sub(lambda _: f"\\{notation.value} ", source)
+    return _PARAMETER.sub(lambda _: f"{notation.latex} ", source)
 
 
 def _class_names(board: Board) -> tuple[str, str]:
