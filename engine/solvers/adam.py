@@ -55,6 +55,7 @@ class Adam(FirstOrderSolver):
     # How Fitboard describes it.
     key, title, phrase = "adam", "Adam", "Adam"
     hint = "Descent with momentum, in which each parameter's step adapts to its own gradients."
+    is_adaptive = yields_gradient = True
 
     def working(self, work: Working) -> Iterator[Line]:
         gradient, m, v, m_hat, v_hat, direction = work.values

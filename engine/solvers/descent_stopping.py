@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.numerals import number
-from engine.solvers.rates import LONG_RUN, SHORT_RUN, steps_needed, storable_steps
+from engine.solvers.rates import LONG_RUN, SHORT_RUN, rate_limit, steps_needed, storable_steps
 from engine.solvers.setup import FitSetup
 from engine.solvers.steps import Ending, Run
 from engine.solvers.stopping import NearOptimum
@@ -16,10 +16,12 @@ _PATIENCE = 300
 class DescentRule(NearOptimum):
     most_steps = LONG_RUN
 
-    def __init__(self, setup: FitSetup, rate: float) -> None:
+    def __init__(self, setup: FitSetup, rate: float, factor: float) -> None:
+        """`rate` is for a loss that is `factor` times the mean, as the messages give it."""
         super().__init__(setup)
         momentum = setup.settings.momentum
-        self._rate, self._limit = rate, setup.stability_limit(momentum)
+        self._rate, self._limit, self._factor = rate, rate_limit(setup), factor
+        rate *= factor  # the curvatures are those of the mean
         self.patience = _PATIENCE / (1 - momentum)
         bound = 2 * (1 + momentum) * (1 - 1e-12)
         self._unsafe = rate * (setup.largest_eigenvalue or 0) >= bound
@@ -51,7 +53,7 @@ class DescentRule(NearOptimum):
     def explain(self, run: Run) -> str:
         if run.ending is Ending.DIVERGED:
             return self._explain_divergence()
-        needed = steps_needed(self.setup, self._rate)
+        needed = steps_needed(self.setup, self._rate * self._factor)
         if self.is_noisy and needed < 3 * len(run.losses):
             return super().explain(run)
         return run.stopped + (self._plateau(run) or self._shortfall(needed))
@@ -91,12 +93,13 @@ class DescentRule(NearOptimum):
 
     def _shortfall(self, needed: float) -> str:
         setup, rate, limit, condition = self.setup, self._rate, self._limit, self.setup.condition
+        curvature = self._factor * setup.local_curvatures[0]
         valley = f" (the condition number is {number(condition)})" if condition else ""
         if setup.settings.max_steps is not None and needed < 1e4:
             return f", short of the optimum{valley}. Allow more steps."
         if limit and rate < limit / 20 and (condition or 1) < limit / rate:
             cause, remedy = "the rate is low", f"Raise it towards {number(limit / 2)}"
-        elif limit and setup.local_curvatures[0] * limit * (condition or 1) ** 0.5 < 0.02:
+        elif limit and curvature * limit * (condition or 1) ** 0.5 < 0.02:
             cause, remedy = "the loss is almost flat on the way there", "Use Newton"
         else:
             cause = "the valley is too narrow for descent"

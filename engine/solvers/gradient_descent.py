@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.settings import Option
+from engine.solvers import rates
 from engine.solvers.descent_stopping import DescentRule
 from engine.solvers.first_order import FirstOrderSolver
 from engine.solvers.setup import FitSetup
@@ -41,15 +42,15 @@ class GradientDescent(FirstOrderSolver):
     @classmethod
     def rate_limit(cls, setup: FitSetup) -> float | None:
         """2/λ_max, where λ_max is the Hessian's largest eigenvalue. Momentum raises it."""
-        return setup.stability_limit(setup.settings.momentum)
+        return rates.rate_limit(setup)
 
     def stopping_rule(self) -> DescentRule:
-        return DescentRule(self.setup, self.rate)
+        return DescentRule(self.setup, self.rate, self.factor)
 
     # How Fitboard describes it.
     key, title, phrase = "gd", "Gradient descent", "gradient descent"
     hint = "Takes small steps down the slope of the loss."
-    options = (MOMENTUM, *FirstOrderSolver.options)
+    options, yields_gradient = (MOMENTUM, *FirstOrderSolver.options), True
 
     def working(self, work: Working) -> Iterator[Line]:
         if not (momentum := self.settings.momentum):

@@ -22,8 +22,9 @@ def working(work: Working) -> Iterator[Line]:
         gradient = np.where(np.abs(gradient) < rounding, 0.0, gradient)
     direction = _direction(work, theta, after, Quadratic(here.loss, gradient, here.hessian))
     digits = DIGITS if direction is None else digits_to_solve(hessian, direction)
+    gradient, hessian = work.factor * gradient, work.factor * hessian  # the step stays the same
     yield work.gradient_at(theta, gradient, digits)
-    hint = "The second derivatives of the mean loss: how it curves in each direction."
+    hint = "The second derivatives of the loss: how it curves in each direction."
     yield work.result("The Hessian", hint, f"H={work.formulas.second}", hessian, digits)
     if direction is None:
         return

@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.errors import InputError
+from engine.models.loss_scale import step_factor
 from engine.models.objective import Objective
 from engine.solvers.setup import FitSetup
 from engine.types import Floats
@@ -15,7 +16,18 @@ _SLOW_RUN = 20_000  # the most steps to spend for the sake of a slow start
 _LARGEST_SHARE = 0.15  # the most of the way to the optimum that one step should cover
 
 
+def rate_limit(setup: FitSetup) -> float | None:
+    """Descent's stability limit, for the loss in its chosen scale."""
+    limit = setup.stability_limit(setup.settings.momentum)
+    return limit and limit / step_factor(setup.settings, setup.design.n)
+
+
 def default_rate(setup: FitSetup) -> float:
+    """For the loss in its chosen scale. The run is the same in every scale."""
+    return _rate_for_mean(setup) / step_factor(setup.settings, setup.design.n)
+
+
+def _rate_for_mean(setup: FitSetup) -> float:
     """Always below the limit of 2/λ_max, and slow enough to watch wherever that still arrives."""
     largest, local = setup.largest_eigenvalue, float(setup.local_curvatures[0])
     if largest is None:
@@ -72,7 +84,10 @@ def endless_steps(setup: FitSetup) -> int:
 
 
 def steps_needed(setup: FitSetup, rate: float) -> float:
-    """Roughly, from how slowly each direction closes in once the optimum is near."""
+    """Roughly, from how slowly each direction closes in once the optimum is near.
+
+    `rate` is for the mean loss.
+    """
     root = setup.local_root
     if setup.optimum is None or not root.size or not np.isfinite(root).all():
         return np.inf

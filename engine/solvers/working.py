@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from engine.models.loss_scale import LossScale, scale_of
 from engine.models.model import Formulas
 from engine.models.objective import Objective
 from engine.numerals import DIGITS, number
@@ -92,12 +93,23 @@ class Working:
         return np.where((np.abs(values) < floor) & np.isfinite(floor), 0.0, values)
 
     @property
+    def scale(self) -> LossScale:
+        return scale_of(self.setup.settings)
+
+    @property
+    def factor(self) -> float:
+        """From the mean, which `objective` gives, to the loss as it is written."""
+        return self.scale.factor(self.objective.n)
+
+    @property
     def formulas(self) -> Formulas:
         """The loss, its gradient and its Hessian in LaTeX, with the penalties."""
-        loss = self.setup.point_loss
-        terms = [(self.signed and loss.signed_latex) or loss.latex]
-        terms += [penalty.latex for penalty in self.setup.penalties]
-        return Formulas(*("+".join(each) for each in zip(*terms, strict=True)))
+        loss, scale = self.setup.point_loss, self.scale
+        terms = [list(map(scale.latex, (self.signed and loss.signed_latex) or loss.latex))]
+        terms += [
+            list(map(scale.penalty_latex, each.latex, "n#n")) for each in self.setup.penalties
+        ]
+        return Formulas(*("+".join(filter(None, each)) for each in zip(*terms, strict=True)))
 
     # Lines.
 
@@ -111,16 +123,19 @@ class Working:
         return Line(caption, hint, (Tex(symbol), "=", self.as_parameters(parameters)))
 
     def loss(self, value: float, theta: Floats) -> Line:
+        """`value` is the mean loss with its penalty."""
         point_loss, penalty = self.setup.point_loss, self.objective.penalty(theta)
-        total = (value - penalty) * self.objective.n
-        remark = f"the sum is {number(total)}"
+        n, total = self.objective.n, (value - penalty) * self.objective.n
+        remark = (
+            f"mean is {number(total / n)}" if self.scale.is_summed else f"sum is {number(total)}"
+        )
         if point_loss.is_log_likelihood and not self.signed:
-            remark = f"the log-likelihood is {number(-total)}"
-        mean = self._mean(1, self.objective.n, np.asarray(value), np.asarray(penalty), DIGITS)
+            remark = f"log-likelihood is {number(-total)}"
+        parts = self._scaled_sum(1, n, np.asarray(self.factor * value), np.asarray(penalty), DIGITS)
         return Line(
-            f"The mean {point_loss.title.lower()}; {remark}",
-            "The loss L is a mean over the n points; the lectures write the sum.",
-            (Tex(f"L={self.formulas.value}"), *mean),
+            f"The loss: {self.scale.prefix} {point_loss.title.lower()}; the {remark}",
+            f"The loss L is {self.scale.plainly} of the n points' own losses.",
+            (Tex(f"L={self.formulas.value}"), *parts),
         )
 
     def gradient(
@@ -137,17 +152,15 @@ class Working:
     def gradient_at(
         self, theta: Floats, gradient: Floats, digits: int = DIGITS, batch: int = 0
     ) -> Line:
-        factor, penalty = (
-            self.setup.point_loss.gradient_factor,
-            self.objective.penalty_gradient(theta),
-        )
+        """`gradient` is that of the loss as it is written."""
+        top, penalty = self.setup.point_loss.gradient_factor, self.objective.penalty_gradient(theta)
         formula = self.formulas.first.replace("#", "m" if batch else "n")
         return Line(
             "The gradient" + f", from this step's batch of m = {batch:,} points" * bool(batch),
-            "The slope of the mean loss along each parameter: a sum, over the number of points.",
+            "The slope of the loss along each parameter. Each point adds one term to its sum.",
             (
                 Tex(rf"\nabla L={formula}"),
-                *self._mean(factor, batch or self.objective.n, gradient, penalty, digits),
+                *self._scaled_sum(top, batch or self.objective.n, gradient, penalty, digits),
             ),
         )
 
@@ -198,15 +211,21 @@ class Working:
             ),
         )
 
-    def _mean(
-        self, factor: int, rows: int, value: Floats, penalty: Floats, digits: int
+    def _scaled_sum(
+        self, top: int, rows: int, value: Floats, penalty: Floats, digits: int
     ) -> list[Part]:
-        """= (factor / rows) × total + penalty = value."""
+        """= fraction × total + penalty = value. The mean has top / rows, and this `penalty`."""
+        penalty = self.scale.factor(rows) * penalty
+        top, bottom = self.scale.fraction(top, rows)
         more = digits + digits_to_add(value, value, penalty) - DIGITS
-        parts: list[Part] = ["=", Fraction(factor, rows)]
-        if not value.ndim:
-            parts.append("·")
-        parts.append(Numbers((value - penalty) * rows / factor, more))
+        parts: list[Part] = ["="]
+        if top != bottom or bottom > 1:
+            parts.append(Fraction(top, bottom) if bottom > 1 else Numbers(top))
+            if not value.ndim:
+                parts.append("·")
+        elif not self.setup.penalties:
+            return ["=", Numbers(value, digits)]
+        parts.append(Numbers((value - penalty) * bottom / top, more))
         if self.setup.penalties:
             parts += ["+", Numbers(penalty, more)]
         return [*parts, "=", Numbers(value, digits)]

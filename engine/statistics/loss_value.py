@@ -1,4 +1,4 @@
-"""The loss of one set of parameters, both as a mean and as the lectures' own total."""
+"""The loss of one set of parameters, as a mean and in the chosen scale."""
 
 import math
 from dataclasses import dataclass, replace
@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.data.table import Sample
+from engine.models.loss_scale import MEAN, LossScale, scale_of
 from engine.models.penalties import penalties_of, total_penalty
 from engine.models.predictor import Assessment, Predictor, threshold_score
 from engine.result import Fit, Status
@@ -24,18 +25,31 @@ class LossValue:
     mean: float  # without the penalty
     penalty: float
     is_likelihood: bool
+    scale: LossScale = MEAN
 
     @property
     def objective(self) -> float:
         return self.mean + self.penalty
 
+    @property
+    def factor(self) -> float:
+        """From the three means above to the scale that `name` has."""
+        return self.scale.factor(self.rows)
 
-def loss_name(settings: Settings) -> str:
-    return f"mean {loss_of(settings).title.lower()}"
+
+def loss_factor(fit: Fit) -> float:
+    """From `fit.steps.losses`, `fit.best_loss` and `fit.problem` to the chosen scale."""
+    return scale_of(fit.settings).factor(fit.rows)
+
+
+def loss_name(settings: Settings, scale: LossScale = MEAN) -> str:
+    """A loss on other rows than the fitted ones is a mean, whatever the chosen scale."""
+    return f"{scale.prefix} {loss_of(settings).title.lower()}"
 
 
 def objective_name(settings: Settings) -> str:
-    return loss_name(settings) + " + penalty" * bool(penalties_of(settings))
+    """What the solver lowers, in the chosen scale."""
+    return loss_name(settings, scale_of(settings)) + " + penalty" * bool(penalties_of(settings))
 
 
 @np.errstate(all="ignore")
@@ -62,9 +76,8 @@ def loss_value(
             losses = point_losses(predictor.assess(sample.X, sample.y), settings)
             mean = sample.total(losses) / sample.n
     mean = mean if predictor.model.classifies else beyond_rounding(mean, sample.y)
-    return LossValue(
-        loss_name(settings), sample.n, mean, penalty, loss_of(settings).is_log_likelihood
-    )
+    scale, is_likelihood = scale_of(settings), loss_of(settings).is_log_likelihood
+    return LossValue(loss_name(settings, scale), sample.n, mean, penalty, is_likelihood, scale)
 
 
 def mistakes(predictor: Predictor, sample: Sample, threshold: float) -> int:

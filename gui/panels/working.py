@@ -106,7 +106,7 @@ def _notes(frame: Frame, fit: Fit) -> str:
         f"n = {fit.rows:,}"
         + ", with each row repeated by its count" * bool(frame.board.roles.counts),
     ]
-    if frame.board.classifies and (notation is Notation.THETA or frame.board.solver.uses_hessian):
+    if frame.board.classifies and (not notation.signed or frame.board.solver.uses_hessian):
         notes.append(f"p = σ(X{symbol})")
     if penalties := penalties_of(settings):
         diagonal = ("1/scale², …" if scaled else "1, …") + ", 0" * settings.intercept

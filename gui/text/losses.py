@@ -5,18 +5,19 @@ from engine.statistics.loss_value import LossValue, objective_name
 from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.guess import guess_loss
-from gui.board.notation import Notation
 
 
-def mean_text(loss: LossValue) -> str:
-    penalty = f" + penalty {number(loss.penalty)}" if loss.penalty else ""
-    return f"{loss.name} {number(loss.mean)}{penalty}"
+def loss_text(loss: LossValue) -> str:
+    penalty = f" + penalty {number(loss.factor * loss.penalty)}" if loss.penalty else ""
+    return f"{loss.name} {number(loss.factor * loss.mean)}{penalty}"
 
 
 def total_text(loss: LossValue, board: Board) -> str:
-    """The lectures' own total. With trials, the log-likelihood has a further constant."""
-    if loss.is_likelihood and board.display.notation is Notation.THETA and not board.roles.trials:
+    """The same loss in another form. With trials, the log-likelihood has a further constant."""
+    if loss.is_likelihood and not board.display.notation.signed and not board.roles.trials:
         return f"log-likelihood {number(-loss.mean * loss.rows)}"
+    if loss.scale.is_summed:
+        return f"mean {number(loss.mean)}"
     return f"sum {number(loss.mean * loss.rows)}"
 
 
@@ -28,7 +29,7 @@ def score_card(frame: Frame) -> str:
     name = objective_name(frame.board.settings)
     best = ""
     if fit and fit.best_loss is not None:
-        best = f", best {number(fit.best_loss)}"
+        best = f", best {number(own.factor * fit.best_loss)}"
     elif fit and fit.separated:
         best = ", no best: steeper can always do better"
-    return f"your loss {number(own.objective)}{best} ({name})"
+    return f"your loss {number(own.factor * own.objective)}{best} ({name})"

@@ -6,6 +6,7 @@ import numpy as np
 
 from engine import Fit, Settings, Status
 from engine.comparisons.race import same_loss, scored
+from engine.models.loss_scale import scale_of
 from engine.models.penalties import PENALTIES, penalties_of
 from engine.numerals import count, listed, number
 from engine.settings import Option
@@ -43,7 +44,7 @@ def results(frame: Frame) -> list[RunResult]:
 def _result(name: str, run: Fit, judge: Settings) -> RunResult:
     if run.status is Status.DIVERGED:
         return RunResult(name, run.step_count, "", "diverged")
-    loss = number(scored(run, np.array([-1]), judge)[0])
+    loss = number(scale_of(judge).factor(run.rows) * scored(run, np.array([-1]), judge)[0])
     stopped = run.separated or run.status is Status.STEP_LIMIT
     return RunResult(name, run.step_count, loss, "stopped" if stopped else "")
 
@@ -59,7 +60,8 @@ def measure_note(frame: Frame) -> str:
 
 def _measure(settings: Settings) -> str:
     strengths = [_trait(each.strength, value) for each, value in penalties_of(settings).items()]
-    return loss_name(settings) + (f" with {listed(strengths)}" if strengths else " alone")
+    name = loss_name(settings, scale_of(settings))
+    return name + (f" with {listed(strengths)}" if strengths else " alone")
 
 
 def pinned_note(frame: Frame) -> str:
@@ -86,7 +88,7 @@ def _traits(run: Fit) -> dict[str, str]:
     special = {
         RATE: _trait(RATE, run.rate or 0.0),
         BATCH_SIZE: f"batches of {size:,} (seed {settings.seed})" if size else "no batches",
-        OBJECTIVE: loss_name(settings),
+        OBJECTIVE: loss_name(settings, scale_of(settings)),
     }
     traits |= {o.key: special.get(o) or _trait(o, settings.value(o)) for o in options}
     if not solver.is_exact:

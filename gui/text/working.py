@@ -16,7 +16,7 @@ from gui.text.pieces import GAP, Equation, Piece, Plain, Ratio, Symbols, matrix
 
 def step_equations(fit: Fit, index: int, notation: Notation, extents: Extents) -> list[Equation]:
     """`index` is a step, or a part of a direct solver's working."""
-    lines = fit.working(index, notation is Notation.BETA, partial(_as_parameters, fit, extents))
+    lines = fit.working(index, notation.signed, partial(_as_parameters, fit, extents))
     return [_equation(line, notation) for line in lines]
 
 
@@ -28,11 +28,11 @@ def guess_equations(
     assert fit.setup is not None
     objective, theta = fit.setup.unscaled, guess.parameters
     rounded = partial(_as_parameters, fit, extents)
-    work = Working(fit.setup, objective, fit.steps, 0, notation is Notation.BETA, rounded)
+    work = Working(fit.setup, objective, fit.steps, 0, notation.signed, rounded)
     lines = (
         work.parameters("Your parameters", "@", theta),
         work.loss(objective.loss(theta), theta),
-        work.gradient_at(theta, objective.gradient(theta)),
+        work.gradient_at(theta, work.factor * objective.gradient(theta)),
     )
     return [_equation(line, notation) for line in lines]
 
@@ -49,9 +49,7 @@ def _equation(line: Line, notation: Notation) -> Equation:
 
 def _piece(part: Part, notation: Notation) -> Piece:
     if isinstance(part, Tex):
-        return Symbols(
-            part.template.replace("@", f"{{\\{notation.value}}}").replace("'", r"^{\top}")
-        )
+        return Symbols(part.template.replace("@", f"{{{notation.latex}}}").replace("'", r"^{\top}"))
     if isinstance(part, Fraction):
         return Ratio(str(part.top), str(part.bottom))
     if not isinstance(part, Numbers):

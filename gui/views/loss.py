@@ -9,16 +9,18 @@ from engine.comparisons.race import needs_rows, same_loss, same_optimum, scored
 from engine.geometry.contours import NO_PATH
 from engine.geometry.run_path import some_steps
 from engine.geometry.spans import span_of
+from engine.models.loss_scale import scale_of
 from engine.numerals import number, superscript
-from engine.statistics.loss_value import beyond_rounding, loss_name
+from engine.statistics.loss_value import beyond_rounding, loss_factor, loss_name
 from engine.types import Floats, Span
 from gui.board.frame import Frame
 from gui.board.guess import guess_loss
 from gui.board.keys import Shown
 from gui.session.session import Session
 from gui.text import race
-from gui.text.losses import mean_text, total_text
+from gui.text.losses import loss_text, total_text
 from gui.text.narration import capitalised
+from gui.views.loss_scale import loss_scale_control
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED, Dots, Label, Line
@@ -79,7 +81,7 @@ class LossView(View):
     def controls(cls, session: Session) -> list[Control]:
         hint = "Plot how far the loss is above its minimum, in powers of ten."
         spec = Spec(Shown.LOG_SCALE, "Log scale", hint, lambda board: board.has_steps)
-        return [CheckBox(session, spec, shown(Shown.LOG_SCALE))]
+        return [loss_scale_control(session), CheckBox(session, spec, shown(Shown.LOG_SCALE))]
 
     def draw(self, frame: Frame) -> None:
         board, fit, rival = frame.board, frame.fit, frame.timeline.rival
@@ -88,13 +90,17 @@ class LossView(View):
         self.runs[0].follow(frame.position if rival else None)
         self.runs[1].follow(frame.position if frame.fit_step is not None else None)
         if (loss_value := frame.loss_value) is None:
-            self.heading.set(loss_name(board.settings).capitalize())
+            self.heading.set(loss_name(board.settings, scale_of(board.settings)).capitalize())
             self.subheading.set("")
             return
-        mean = capitalised(mean_text(loss_value))
+        mean = capitalised(loss_text(loss_value))
         total = total_text(loss_value, board)
         endless = "; the loss has no minimum" if fit and fit.best_loss is None else ""
-        shorter = f"Loss + penalty {number(loss_value.objective)}" if loss_value.penalty else mean
+        shorter = (
+            f"Loss + penalty {number(loss_value.factor * loss_value.objective)}"
+            if loss_value.penalty
+            else mean
+        )
         self.heading.set(f"{mean}; {total}" if self._tight else mean, shorter=shorter)
         self.subheading.set("" if self._tight else total + endless, shorter=total)
 
@@ -125,7 +131,11 @@ class LossView(View):
         rival_colour = theme.rival_colour(rival.settings.solver, solver) if rival else "black"
         self.runs[0].plot(self._path(rival, judge), rival_colour)
         self._list_results(frame)
-        best = fit.best_loss if fit and not self._log_scale else None
+        best = (
+            fit.best_loss and loss_factor(fit) * fit.best_loss
+            if fit and not self._log_scale
+            else None
+        )
         own = self._loss_by_hand(frame)
         heights = np.concatenate([*(run.y for run in self.runs), own])
         if best is not None and frame.solution and not board.classifies:
@@ -160,7 +170,7 @@ class LossView(View):
         if frame.fit is None or frame.board.has_steps or self._log_scale:
             return []
         found = guess_loss(frame)
-        return [found.objective] if found and found.objective < 1e300 else []
+        return [found.factor * found.objective] if found and found.objective < 1e300 else []
 
     def _across(self, steps: Floats) -> Floats:
         return np.log10(1 + steps) if self._log_steps else steps
@@ -186,6 +196,7 @@ class LossView(View):
         steps = some_steps(len(fit.steps), most // 4, most - most // 4)
         gaps = fit.steps.gaps if self._log_gaps else None
         values = scored(fit, steps, judge) if gaps is None else gaps[steps]
+        values = np.minimum(values, 1e290) * scale_of(judge).factor(fit.rows)
         if self._log_scale:
             floor = max(float(values[0]), 1e-280) * 10.0**-FLOOR_DECADES
             values = np.log10(np.maximum(values, floor))
