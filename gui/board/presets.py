@@ -79,7 +79,8 @@ def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
 
 def _with_room(board: Board) -> Board:
     """Some generators put points beyond the blank canvas."""
-    if board.recipe is None or SHAPES[board.recipe.shape].eased:
+    low, high = board.table["y"].extent
+    if not (low < UP_SPAN[0] or high > UP_SPAN[1]):
         return board
     low, high = span_of(board.table["y"].values, 0.04) or UP_SPAN
     return board.with_ranges({"y": (min(low, UP_SPAN[0]), max(high, UP_SPAN[1]))})
