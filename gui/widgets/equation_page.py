@@ -98,14 +98,14 @@ class EquationPage(QWidget):
         largest = self.zoom if form == self._form else ZOOMS[0]
         self._form = form
         for zoom in ZOOMS[ZOOMS.index(largest) :]:
-            self.zoom, size = zoom, (self._flow(self._room.width() / zoom) * zoom).toSize()
+            self.zoom, size = zoom, (self.flow(self._room.width() / zoom) * zoom).toSize()
             if size.boundedTo(self._room) == size:
                 break
         self.setFixedSize(max(self._room.width(), size.width()), size.height())
         self.update()
         self.laid_out.emit()
 
-    def _flow(self, width: float) -> QSizeF:
+    def flow(self, width: float) -> QSizeF:
         """Place the blocks in rows of this width, and give the room that they take."""
         margin, gap = self.theme.px(12), self.theme.px(26)
         x, y, bottom, right = float(margin), 0.0, 0.0, 0.0
@@ -191,12 +191,16 @@ class EquationPage(QWidget):
             exposed = painter.transform().inverted()[0].mapRect(QRectF(event.rect()))
             for block in self.blocks:
                 if block.rect.adjusted(-self.em, 0, 0, 0).intersects(exposed):
-                    painter.save()
-                    painter.translate(block.rect.topLeft())
-                    self._paint_block(painter, block)
-                    painter.restore()
+                    self._paint_block(painter, block, self.zoom)
 
-    def _paint_block(self, painter: QPainter, block: Block) -> None:
+    def paint_outlines(self, painter: QPainter) -> None:
+        """What `flow` laid out, in outlines that stay sharp in an export."""
+        for block in self.blocks:
+            self._paint_block(painter, block, None)
+
+    def _paint_block(self, painter: QPainter, block: Block, zoom: float | None) -> None:
+        painter.save()
+        painter.translate(block.rect.topLeft())
         theme, colours, equation = self.theme, self.theme.palette, block.equation
         if equation.current:
             bar = QRectF(-theme.px(9), 0, theme.px(3), block.rect.height())
@@ -209,14 +213,18 @@ class EquationPage(QWidget):
         )
         painter.drawText(QPointF(0, metrics.ascent()), caption)
         painter.setFont(self._font)
-        painter.setPen(theme.pen(colours.text, self.zoom))
+        painter.setPen(theme.pen(colours.text, zoom or 1))
         for piece, at, widths in block.places:
             if not isinstance(piece, Symbols):
                 self._paint_numbers(painter, piece, at, widths)
             elif piece != GAP:
                 formula = self._formulas[piece.latex]
                 corner = QPointF(at.x(), round(at.y() + AXIS * self.em - formula.baseline))
-                painter.drawImage(corner, formula.image(self.devicePixelRatioF() * self.zoom))
+                if zoom is None:
+                    formula.paint(painter, corner)
+                else:
+                    painter.drawImage(corner, formula.image(self.devicePixelRatioF() * zoom))
+        painter.restore()
 
     def _paint_numbers(
         self, painter: QPainter, piece: Plain | Ratio | Matrix, at: QPointF, widths: list[float]
