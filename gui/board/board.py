@@ -70,6 +70,7 @@ class Display:
 
     shown: frozenset[str] = frozenset({"loss", "margins", "residuals", "mistakes", "trail"})
     tab: str | None = None
+    working_page: str = "arithmetic"
     maximised: str | None = None
     ranges: Mapping[str, Span] = field(default_factory=dict)  # by column name
     held: Mapping[str, float] = field(default_factory=dict)  # off-axis features; default: mean

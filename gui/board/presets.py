@@ -48,10 +48,11 @@ def from_dataset(
         is_simple = not (categories or specification.weights)  # else Linear keeps the target
         up = next((c.name for c in unused if is_simple and c.kind is not Kind.CLASS), None)
     label = next((c.name for c in (table[target], *unused) if c.kind is Kind.CLASS), None)
+    kept = like.settings if like else Settings()
     board = Board(
         table,
         Roles(**specification.as_fields, across=across, up=up, label=label, group=group),
-        Settings(solver=like.settings.solver if like else Settings().solver, degree=degree),
+        Settings(solver=kept.solver, degree=degree, loss_scale=kept.loss_scale),
         drawn=False,
         title=dataset.title,
         credit=dataset.credit,

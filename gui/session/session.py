@@ -207,6 +207,8 @@ def _rewinds(old: Board, new: Board) -> bool:
 
     if new.shows(Shown.BY_HAND) and not old.shows(Shown.BY_HAND):
         return True
+    if old.settings.loss_scale != new.settings.loss_scale:
+        return False  # the rate is converted with it, so the run is the same
     same_problem = old.question.data == new.question.data and old.model is new.model
     new_race = new.pinned is not None and new.pinned != old.pinned
     return same_problem and (new_race or method(old) != method(new))

@@ -12,7 +12,7 @@ TERMS = {
     "squared error": "Squared error is the square of a point's miss; the fit minimises its mean.",
     "log loss": "Log loss is minus the natural log of the probability of the true class.",
     "loss": "The loss is one number for how badly the fit misses.",
-    "^sum": "The sum is the points' losses added up: the mean times the number of points.",
+    "^sum\\b": "The sum is the points' losses added up: the mean times the number of points.",
     "likelihood": "The likelihood is how probable the fit makes the data.",
     "penalty|ridge": "The ridge penalty is λ times the squared weights, added to the mean loss.",
     "residual": "A residual is a point's value minus the fit's prediction for it.",

@@ -6,6 +6,7 @@ from engine import Fit, Status
 from engine.data.formula.sampling import could_be_counts, dropped_for_terms, meeting_conditions
 from engine.numerals import count, number
 from engine.solvers.solver import SOLVERS
+from engine.statistics.loss_value import loss_factor
 from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Offer
@@ -130,7 +131,7 @@ def _last_move(frame: Frame) -> str:
     share = fit.steps[step - 1].fraction
     cut = f" Backtracking cut it to {number(share)} of a full step." if share < 1 else ""
     verb = "raised" if change > 0 else "lowered"
-    return f"This step {verb} the loss by {number(abs(change))}.{cut}"
+    return f"This step {verb} the loss by {number(loss_factor(fit) * abs(change))}.{cut}"
 
 
 def is_trouble(frame: Frame) -> bool:

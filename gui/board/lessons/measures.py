@@ -17,7 +17,7 @@ from engine.data.table import Sample
 from engine.geometry.projection import along_boundary, view_angle
 from engine.models.model import MODELS
 from engine.solvers.solver import SOLVERS
-from engine.statistics.loss_value import LossValue, loss_value, mistakes
+from engine.statistics.loss_value import LossValue, loss_factor, loss_value, mistakes
 from engine.validation import loss_keys
 from gui.board.frame import Frame
 from gui.board.lessons import quantities
@@ -129,9 +129,9 @@ MEASURES: dict[str, Measure] = {
     "odds_ratio": Measure(lambda m: quantities.odds_ratio(m.predictor)),
     "probe_x": Measure(lambda m: _needed(m.pointer)[0]),
     "probed": Measure(_probed),
-    "loss": Measure(lambda m: m.loss_value.mean),
+    "loss": Measure(lambda m: m.loss_value.factor * m.loss_value.mean),
     "total_loss": Measure(lambda m: quantities.total(m.loss_value)),
-    "best_loss": Measure(lambda m: m.fit.best_loss),
+    "best_loss": Measure(lambda m: loss_factor(m.fit) * _needed(m.fit.best_loss)),
     "loss_ratio": Measure(lambda m: quantities.ratio(m.loss_value.objective, m.fit.best_loss)),
     "worst_loss": Measure(lambda m: quantities.worst_loss(m.predictor, m.rows())),
     "likelihood": Measure(lambda m: quantities.product(likelihood_at(m))),
