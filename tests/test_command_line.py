@@ -14,6 +14,7 @@ from engine.settings import Settings
 from gui.board.formats.opening import board_for
 from gui.board.request import Request
 from gui.board.solution import solve_board
+from gui.command_line.arguments import parser_for, request_of
 
 ROOT = Path(__file__).parents[1]
 CASES = ROOT / "tests" / "cases"
@@ -33,7 +34,7 @@ def fit(capsys):
 
 
 def parsed(*words):
-    return main._request(main._parser("").parse_args(words))
+    return request_of(parser_for("").parse_args(words))
 
 
 @pytest.mark.parametrize("name", EXPECTED)

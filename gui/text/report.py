@@ -24,6 +24,7 @@ from gui.board.solution import fit_sample, split_sample
 from gui.text.calls import r_call, statsmodels_call
 from gui.text.codings import feature_codings, row_codings, target_coding
 from gui.text.equation import Extents, Polynomial, extents_of, raw_polynomial, usable_polynomial
+from gui.text.left_out import left_out_notes
 from gui.text.summary_tables import (
     Statistic,
     category_columns,
@@ -47,10 +48,12 @@ class Report:
     @classmethod
     def of(cls, board: Board, notes: Sequence[str] = ()) -> Self:
         """The fit that the window shows for a board, which leaves out any test points."""
+        board = board.with_own_names
         sample, test = split_sample(board)
         if test is not None:
             noun = "point" if board.roles.weights else "row"
             notes = [*notes, f"Held out {count(test.n, noun)} as test points."]
+        notes = [*notes, *left_out_notes(board)]
         fit = fit_sample(board, sample, board.settings)
         return replace(cls.at(board, sample, fit), notes=notes)
 
@@ -82,7 +85,7 @@ class Report:
         polynomial = usable_polynomial(self.fit.steps[self.step].predictor, self._extents)
         if not any(polynomial.centres):
             return ""
-        score = polynomial.text(self.board.coding.symbols)
+        score = polynomial.text(self.board.coding.symbols, self.board.display.notation)
         return f"These coefficients need more digits than a calculator has. Use this form: {score}."
 
     def as_object(self) -> dict[str, Any]:

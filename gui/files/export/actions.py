@@ -23,12 +23,19 @@ from gui.board.solution import Solution, solve_board
 from gui.board.timeline import timeline_of
 from gui.files.documents import Documents
 from gui.files.export import stills
-from gui.files.export.dialog import ExportOptions, FigureDialog, views_offered
-from gui.files.export.figure import Figure, Subject
+from gui.files.export.dialog import FigureDialog
+from gui.files.export.figure import Figure
+from gui.files.export.footer import is_part_way, name_ending
 from gui.files.export.formats import GIF, PNG, SVG, format_of
+from gui.files.export.options import ExportOptions
+from gui.files.export.subject import Subject
 from gui.files.export.text import write_points, write_script, write_steps
 from gui.files.messages import reporting
 from gui.panels.view_grid import ViewGrid, views_on
+from gui.text import narration
+from gui.text.parameters import own_names
+from gui.views.catalogue import VIEWS
+from gui.views.data import DataView
 from gui.views.plotting.view import View
 from gui.widgets.basics import tooltip
 from gui.widgets.waiting import wait_for
@@ -44,41 +51,43 @@ class Exporter(QObject):
         super().__init__(documents)
         self.documents, self._view_grid = documents, view_grid
         self.window, self.session = documents.window, documents.session
-        self.order = ExportOptions()
+        self.options = ExportOptions()
         self.folder: Path | None = None  # that of the last export
         self._call.connect(self._run_call, Qt.ConnectionType.QueuedConnection)
 
     def figure(self) -> None:
         with self._exporting():
             frame = self._frame()
-            dialog = FigureDialog(self.window, frame, self.order)
-            accepted, order = dialog.exec(), dialog.order
+            subject = self._subject(frame, [view for view in VIEWS if view.is_on(frame.board)])
+            dialog = FigureDialog(self.window, subject, self.options)
+            accepted, options, to_clipboard = dialog.exec(), dialog.options, dialog.to_clipboard
             dialog.deleteLater()
             if not accepted:
                 return
-            self.order = order
-            views = [view for view in views_offered(frame) if order.view in (None, view.key)]
-            if order.to_clipboard:
-                self._copy(self._subject(frame, views), order.width)
+            self.options = options
+            if to_clipboard:
+                self._copy(subject, options)
                 return
-            ending = "" if order.view in (None, "data") else f" {order.view}"
-            ending += "" if order.kind is GIF else _step_ending(frame)
-            path = self._ask_path(ending, order.kind.suffix, order.kind.title)
-            kind = format_of(path)  # a name typed in full overrules the dialog
-            order = replace(order, kind=kind, width=min(order.width, kind.widest))
+            ending = "".join(f" {key}" for key in options.views if key != DataView.key)
+            if options.kind is not GIF and is_part_way(frame):
+                ending += name_ending(narration.counter(frame))
+            path = self._ask_path(ending, options.kind.suffix, options.kind.title)
+            options = replace(options, kind=format_of(path))  # a name typed in full overrules it
             with replacing(path) as draft:
-                draft.write_bytes(self._drawn(self._subject(frame, views), order))
+                draft.write_bytes(self._drawn(subject.with_options(options), options))
             self._say(f"Saved {path.name}")
 
     def copy(self) -> None:
         with self._exporting():
             frame = self._frame()
-            self._copy(self._subject(frame, views_on(frame.board)), PNG.width)
+            options = ExportOptions(shape=self.options.shape)
+            self._copy(self._subject(frame, views_on(frame.board)), options)
 
     def points(self) -> None:
         with self._exporting():
             frame = self._frame()
-            path = self._ask_path(f" points{_step_ending(frame)}", ".csv", "CSV table")
+            ending = "" if frame.at_end else name_ending(narration.own_step(frame))
+            path = self._ask_path(f" points{ending}", ".csv", "CSV table")
             self._save(path, partial(write_points, path, frame))
 
     def steps(self) -> None:
@@ -108,14 +117,15 @@ class Exporter(QObject):
             return frame
         solution = wait_for(self.window, "Solving…", partial(solve_board, frame.board))
         timeline = timeline_of(frame.board, solution)
-        position = timeline.last if step is None else min(step, timeline.last)
+        last = timeline.played.last
+        position = last if step is None else min(step, last)
         return replace(frame, timeline=timeline, playhead=position, updating=False)
 
     def _subject(self, frame: Frame, views: Iterable[type[View]]) -> Subject:
         data = self._view_grid().views["data"]
         ranges = data.ranges if data.isVisible() else None
-        theme = self.window.theme
-        return Subject(frame.board, _solution(frame), tuple(views), theme, frame.step, ranges)
+        theme, playhead = self.window.theme, int(frame.playhead)
+        return Subject(frame.board, _solution(frame), tuple(views), theme, playhead, ranges)
 
     def _ask_path(self, ending: str, suffix: str, title: str) -> Path:
         documents = self.documents
@@ -149,22 +159,22 @@ class Exporter(QObject):
         place = view_grid.mapToGlobal(QPoint(view_grid.width() // 3, view_grid.height() // 10))
         QToolTip.showText(place, tooltip(text), self.window, msecShowTime=2500)
 
-    def _copy(self, subject: Subject, width: int) -> None:
-        with Figure(subject) as figure:
+    def _copy(self, subject: Subject, options: ExportOptions) -> None:
+        with Figure(subject.with_options(options)) as figure:
             self._await(figure)
-            QGuiApplication.clipboard().setImage(figure.still(width))
+            QGuiApplication.clipboard().setImage(figure.still(options.width_for(len(figure.views))))
         self._say("Figure copied")
 
-    def _drawn(self, subject: Subject, order: ExportOptions) -> bytes:
-        if order.kind is GIF:
-            with Figure(subject, order.width) as figure:
+    def _drawn(self, subject: Subject, options: ExportOptions) -> bytes:
+        width = options.width_for(len(subject.views))
+        if options.kind is GIF:
+            with Figure(subject, width) as figure:
                 return wait_for(self.window, "Making the animation…", partial(self._film, figure))
         with Figure(subject) as figure:
             self._await(figure)
-            if order.kind is not PNG:
-                draw = stills.svg if order.kind is SVG else stills.pdf
-                return draw(figure, order.width)
-            image = figure.still(order.width)
+            if options.kind is not PNG:
+                return (stills.svg if options.kind is SVG else stills.pdf)(figure, width)
+            image = figure.still(width)
         return wait_for(self.window, "Saving the picture…", lambda _: stills.png(image))
 
     def _await(self, figure: Figure) -> None:
@@ -183,7 +193,7 @@ class Exporter(QObject):
             self._settle(figure, tick)
             return self._in_window(figure.film_frame)
 
-        return gif(figure.session.timeline.pace, picture_at, monitor)
+        return gif(figure.pace, picture_at, monitor)
 
     def _settle(self, figure: Figure, tick: Callable[[], None]) -> None:
         while self._in_window(figure.is_busy):
@@ -210,8 +220,4 @@ def _solution(frame: Frame) -> Solution:
 def _fit(frame: Frame) -> Fit:
     if frame.fit is None:
         raise InputError("There is no fit to export.", _solution(frame).error or "Add some points.")
-    return frame.fit
-
-
-def _step_ending(frame: Frame) -> str:
-    return "" if frame.at_end else f" at step {frame.fit_step or 0}"
+    return own_names(frame.fit, _solution(frame).board)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from PySide6.QtGui import QImage
@@ -15,31 +16,47 @@ from gui.board.formats.atomic import replacing
 from gui.board.formats.opening import board_for, table_board
 from gui.board.lessons.format import read_lesson
 from gui.board.request import Request, is_board, is_lesson
+from gui.board.series import playable, played
 from gui.board.solution import solve_board
 from gui.files.export import stills
-from gui.files.export.figure import Figure, Subject
-from gui.files.export.formats import GIF, PNG, SVG, Format, format_of
+from gui.files.export.figure import Figure
+from gui.files.export.formats import GIF, PNG, SVG
 from gui.files.export.gif import gif
+from gui.files.export.options import ExportOptions
+from gui.files.export.subject import CONTENTS, Subject
 from gui.panels.view_grid import views_on
 from gui.widgets.theme import Theme
 
 
-def run(request: Request, output: Path, width: int | None) -> int:
-    kind = format_of(output)
-    width = kind.checked_width(width)
+def run(request: Request, output: Path, options: ExportOptions) -> int:
+    options.kind.check_width(options.width)
     with replacing(output) as draft:
-        board, step = _board_for(request)
-        solution = solve_board(board)
+        board, playhead = _board_for(request)
+        shown = _showing(board, options.views)
+        if (shown.question, played(shown)) != (board.question, played(board)):
+            playhead = None
+        solution = solve_board(shown)
         if solution.error:
             raise InputError(solution.error, "Nothing was written.")
         _start_without_display()
-        subject = Subject(board, solution, tuple(views_on(board)), Theme(), step)
-        draft.write_bytes(_drawn(subject, kind, width))
+        subject = Subject(shown, solution, views_on(shown), Theme(), playhead)
+        draft.write_bytes(_drawn(subject.with_options(options), options))
     if solution.fit and solution.fit.status is not Status.CONVERGED:
         _tell(solution.fit.message)
-    elif kind is GIF and not board.has_steps:
-        _tell("The closed form has no steps to animate. Try --solver gd.")
     return 0
+
+
+def _showing(board: Board, keys: Sequence[str]) -> Board:
+    """With these views turned on, and the playhead counting any samples or folds of theirs."""
+    for key in keys:
+        if key not in CONTENTS or not CONTENTS[key].applies(board):
+            offered = [each.key for each in CONTENTS.values() if each.applies(board)]
+            raise InputError(
+                f"This fit has no view called “{key}”.", f"Choose from {', '.join(offered)}."
+            )
+        board = board.showing(key)
+    series = next((each for each in playable(board) if each.views.intersection(keys)), None)
+    return board.with_display(plays=series.key) if series else board
 
 
 def _board_for(request: Request) -> tuple[Board, int | None]:
@@ -70,17 +87,18 @@ def _start_without_display() -> None:
         QApplication(["fitboard"])
 
 
-def _drawn(subject: Subject, kind: Format, width: int) -> bytes:
+def _drawn(subject: Subject, options: ExportOptions) -> bytes:
+    kind, width = options.kind, options.width_for(len(subject.views))
     with Figure(subject, width if kind is GIF else None) as figure:
 
         def picture_at(position: float, tick: object) -> QImage:
             figure.move_to(position)
-            figure.session.settle()
+            figure.settle()
             return figure.film_frame()
 
         if kind is GIF:
-            return gif(figure.session.timeline.pace, picture_at, lambda _: None)
-        figure.session.settle()
+            return gif(figure.pace, picture_at, lambda _: None)
+        figure.settle()
         if kind is PNG:
             return stills.png(figure.still(width))
         return (stills.svg if kind is SVG else stills.pdf)(figure, width)

@@ -1,11 +1,10 @@
-"""A 16:9 figure: the window's own kinds of view, drawn afresh off screen."""
+"""A figure: the window's own kinds of view, or a page, drawn afresh off screen."""
 
-import math
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Self
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QCoreApplication, QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
@@ -13,64 +12,48 @@ from engine.types import Span
 from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.board.solution import Solution
+from gui.files.export.footer import footer_text, is_part_way
+from gui.files.export.pages import Page
 from gui.files.export.paint_device import ExportPaintDevice
+from gui.files.export.shapes import FOOTER, Layout
+from gui.files.export.subject import Content, Subject
 from gui.session.session import Session
 from gui.session.worker import Worker
-from gui.text import narration
 from gui.views.data import DataView
 from gui.views.plotting.items import cached
 from gui.views.plotting.view import View
 from gui.widgets.theme import Theme
 
-# The width at which a figure is laid out before it is enlarged, by its number of views.
-NATURAL_WIDTHS = (960, 960, 960, 1120, 1280)
-SIDE_SHARES = (0.36, 0.52, 0.6)  # of the width, for one, two or three columns
-MOST_ROWS = 3
-FOOTER = 28
-
-
-@dataclass(frozen=True)
-class Subject:
-    """What a figure shows."""
-
-    board: Board
-    solution: Solution
-    views: tuple[type[View], ...]
-    theme: Theme
-    step: int | None = None  # None: the last
-    ranges: tuple[Span, Span] | None = None  # of the data plot on screen
-
-
-def height_for(width: int) -> int:
-    return round(width * 9 / 16)
-
 
 class Figure(QWidget):
     """A still is laid out small and enlarged as it is painted. A film is laid out at its size."""
 
-    def __init__(self, subject: Subject, film_width: int | None = None) -> None:
+    def __init__(
+        self, subject: Subject, film_width: int | None = None, with_views: bool = True
+    ) -> None:
+        """Without views, the caller goes on to run `adding_views`."""
         super().__init__()
         self.setAttribute(Qt.WidgetAttribute.WA_DontShowOnScreen)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         # A paint by Qt's event loop would mark cached items as fresh, and leave a film's stale.
         self.setUpdatesEnabled(False)
-        natural = NATURAL_WIDTHS[: len(subject.views)][-1]
+        self.subject, self.shape = subject, subject.shape
+        self._layout = Layout.of(len(subject.views), self.shape)
+        natural = self._layout.natural_width(self.shape)
         width = film_width or natural
-        self.setFixedSize(width, height_for(width))
+        self.setFixedSize(width, self.shape.height_for(width))
         self.theme = replace(subject.theme, scale=width / natural, density=1.0)
         self.session = _Solved(subject.board, subject.solution, self)
-        self.session.playback.aim(subject.step)
-        self._is_film = film_width is not None
-        frame = self.session.frame
-        counted = frame.timeline.last > 0 if self._is_film else not frame.at_end
-        self._footer = self.theme.px(FOOTER) if counted else 0
-        self.views = [self._view(kind, subject) for kind in subject.views]
-        for view, place in zip(self.views, self._places(), strict=True):
-            view.setParent(self)
-            view.setMinimumSize(0, 0)
-            view.setGeometry(place)
-        self.show()
+        self.session.playback.aim(subject.playhead)
         self.session.flush()
+        self.pace = self.session.timeline.played
+        self._is_film = film_width is not None
+        counted = self.pace.last > 0 if self._is_film else is_part_way(self.session.frame)
+        self._footer = self.theme.px(FOOTER) if counted else 0
+        self.views: list[View | Page] = []
+        self.show()
+        if with_views:
+            _finish(self.adding_views())
 
     def __enter__(self) -> Self:
         return self
@@ -80,10 +63,32 @@ class Figure(QWidget):
         self.hide()
         self.deleteLater()
 
+    def adding_views(self) -> Iterator[None]:
+        """Pauses after each piece of work, so that a preview can let input through."""
+        boxes = self._layout.boxes(self.width(), self.height() - self._footer)
+        for kind, (left, top, right, bottom) in zip(self.subject.views, boxes, strict=True):
+            self.views.append(view := self._view(kind))
+            view.setParent(self)
+            view.setMinimumSize(0, 0)
+            corner = QPoint(left + (left > 0), top + (top > 0))  # which leaves a line between them
+            view.setGeometry(QRect(corner, QPoint(right - 1, bottom - 1)))
+            yield
+            view.show()
+            yield
+
     def is_busy(self) -> bool:
         """Whether a view is still working out what to draw."""
         self.session.flush()
-        return any(work.busy for work in self.session.findChildren(Worker))
+        return any(work.busy for work in self.session.findChildren(Worker)) or not all(
+            page.is_ready for page in self.views if isinstance(page, Page)
+        )
+
+    def settle(self) -> None:
+        """Block until it is not busy."""
+        self.session.settle()
+        while self.is_busy():
+            QCoreApplication.processEvents()
+            self.session.settle()
 
     def move_to(self, position: float) -> None:
         self.session.playback.position = position
@@ -91,20 +96,14 @@ class Figure(QWidget):
         self.session.flush()
 
     def paint_still(self, painter: QPainter, width: int) -> None:
-        painter.scale(width / self.width(), height_for(width) / self.height())
+        painter.scale(width / self.width(), self.shape.height_for(width) / self.height())
         self._paint_surround(painter)
         for view in self.views:
-            scene, area = view.scene(), QRectF(view.rect())
-            for item in scene.items():
-                cached(item, False)
-                if hasattr(item, "setExportMode"):
-                    item.setExportMode(True)
-            scene.prepareForPaint()
             with ExportPaintDevice(painter, view.geometry()).painting() as passed_on:
-                scene.render(passed_on, area, area)
+                view.paint(passed_on) if isinstance(view, Page) else _paint_scene(view, passed_on)
 
     def still(self, width: int) -> QImage:
-        image = QImage(width, height_for(width), QImage.Format.Format_RGB32)
+        image = QImage(width, self.shape.height_for(width), QImage.Format.Format_RGB32)
         with QPainter(image) as painter:
             self.paint_still(painter, width)
         return image
@@ -112,36 +111,29 @@ class Figure(QWidget):
     def film_frame(self) -> QImage:
         """Painted as the window paints, with its caches, since there are hundreds to make."""
         image = QImage(self.size(), QImage.Format.Format_RGB32)
-        with QPainter(image) as painter:
-            self._paint_surround(painter)
-            for view in self.views:
-                # Markers reset their painter's offset, so each view needs a surface of its own.
-                pixels = QImage(view.size(), QImage.Format.Format_RGB32)
-                with QPainter(pixels) as own:
-                    view.render(own)
-                painter.drawImage(view.pos(), pixels)
+        _finish(self.painting_frame(image))
         return image
 
-    def _view(self, kind: type[View], subject: Subject) -> View:
+    def painting_frame(self, image: QImage) -> Iterator[None]:
+        """Pauses after each view."""
+        with QPainter(image) as painter:
+            self._paint_surround(painter)
+        for view in self.views:
+            # Markers reset their painter's offset, so each view needs a surface of its own.
+            pixels = QImage(view.size(), QImage.Format.Format_RGB32)
+            pixels.fill(self.theme.palette.paper)
+            with QPainter(pixels) as own:
+                view.paint(own) if isinstance(view, Page) else view.render(own)
+            with QPainter(image) as painter:
+                painter.drawImage(view.pos(), pixels)
+            yield
+
+    def _view(self, kind: Content) -> View | Page:
+        subject = self.subject
         # Right angles need the plot's own shape, so there the ranges cannot be the screen's.
         if kind is DataView and subject.ranges and not subject.board.shows(Shown.PERPENDICULARS):
             return _DataAsOnScreen(self.session, self.theme, subject.ranges)
         return kind(self.session, self.theme)
-
-    def _places(self) -> Iterator[QRect]:
-        """The first view is the largest; the others are in columns beside it, a pixel apart."""
-        width, height, others = self.width(), self.height() - self._footer, self.views[1:]
-        columns = math.ceil(len(others) / MOST_ROWS)
-        left = round(width * (1 - SIDE_SHARES[columns - 1])) if others else width
-        yield QRect(0, 0, left, height)
-        for column in range(columns):
-            rows = math.ceil(len(others) / columns)
-            stack = others[column * rows : (column + 1) * rows]
-            shares = [view.share if columns == 1 else 1 for view in stack]
-            start, end = (left + (width - left) * at // columns for at in (column, column + 1))
-            for row in range(len(stack)):
-                top, bottom = (height * sum(shares[:at]) // sum(shares) for at in (row, row + 1))
-                yield QRect(QPoint(start + 1, top + (row > 0)), QPoint(end - 1, bottom - 1))
 
     def _paint_surround(self, painter: QPainter) -> None:
         theme, colours, frame = self.theme, self.theme.palette, self.session.frame
@@ -153,18 +145,32 @@ class Figure(QWidget):
         strip = self.rect().adjusted(0, self.height() - self._footer + 1, 0, 0)
         painter.fillRect(strip, QColor(colours.panel))
         if self._is_film:
-            played = round(self.width() * frame.timeline.pace.share(frame.position))
+            played = round(self.width() * self.pace.share(frame.playhead))
             colour = QColor(theme.solver_colour(frame.board.settings.solver))
             painter.fillRect(QRect(0, strip.top() - 1, played, max(1, theme.px(3))), colour)
-        names = narration.run_names(frame.board)[: 2 if frame.timeline.rival else 1]
         with ExportPaintDevice(painter, strip).painting() as passed_on:
             passed_on.setFont(theme.font(1.07))
             passed_on.setPen(QColor(colours.text))
             passed_on.drawText(
                 QRect(theme.px(10), 1, strip.width(), strip.height()),
                 Qt.AlignmentFlag.AlignVCenter,
-                f"{' and '.join(names)}: {narration.counter(frame)}",
+                footer_text(frame),
             )
+
+
+def _finish(work: Iterator[None]) -> None:
+    for _ in work:
+        pass
+
+
+def _paint_scene(view: View, painter: QPainter) -> None:
+    scene, area = view.scene(), QRectF(view.rect())
+    for item in scene.items():
+        cached(item, False)
+        if hasattr(item, "setExportMode"):
+            item.setExportMode(True)
+    scene.prepareForPaint()
+    scene.render(painter, area, area)
 
 
 class _Solved(Session):

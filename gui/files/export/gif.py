@@ -1,4 +1,4 @@
-"""A solver's run as a GIF, paced like playback, in one palette so that nothing flickers."""
+"""A GIF that is paced like playback. It has one palette, so that nothing flickers."""
 
 import io
 from collections.abc import Callable, Iterator, Sequence
@@ -10,14 +10,14 @@ from PySide6.QtGui import QImage
 
 from engine.types import Monitor
 from gui.board.pacing import Pace
+from gui.files.export.formats import FIRST_MS, FRAME_MS, LAST_MS
 
-FRAME_MS, FIRST_MS, LAST_MS = 50, 700, 2500
 PALETTE_FRAMES = 7
 COLOURS = 255  # the last index marks pixels that are as in the frame before
 EXACT_COLOURS = 48
 UNSEEN_CHANGE = 3  # of 255. Leaving such pixels as they were nearly halves a file with shading.
 Colours = NDArray[np.uint32]  # each is 0xRRGGBB
-# Given a position among the steps, and something to call while it waits.
+# Given a position of the playhead, and something to call while it waits.
 PictureAt = Callable[[float, Callable[[], None]], QImage]
 
 

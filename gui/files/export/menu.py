@@ -41,7 +41,7 @@ class Exports(QObject):
                 MENU,
                 lambda: self.exporter.figure(),
                 ("Ctrl+E",),
-                "Save any view, or all, as PNG, SVG or PDF, or the solver's run as a GIF.",
+                "Save views, the Working or the Summary for a slide: PNG, SVG, PDF or GIF.",
                 section=SECTION,
             ),
             Command(

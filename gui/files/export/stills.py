@@ -6,7 +6,7 @@ from PySide6.QtCore import QBuffer, QMarginsF, QRect, QSize, QSizeF
 from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 from PySide6.QtSvg import QSvgGenerator
 
-from gui.files.export.figure import Figure, height_for
+from gui.files.export.figure import Figure
 from gui.files.export.paint_device import with_whole_lines
 
 PDF_PIXELS_PER_INCH = 144  # so that the default width fills a 13⅓ inch slide
@@ -19,7 +19,7 @@ def png(image: QImage) -> bytes:
 
 
 def svg(figure: Figure, width: int) -> bytes:
-    buffer, size = QBuffer(), QSize(width, height_for(width))
+    buffer, size = QBuffer(), QSize(width, figure.shape.height_for(width))
     drawing = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)  # the default version cannot clip
     drawing.setOutputDevice(buffer)
     drawing.setResolution(96)
@@ -40,7 +40,7 @@ def pdf(figure: Figure, width: int) -> bytes:
     page = QPdfWriter(buffer)
     page.setCreator("Fitboard")
     page.setResolution(PDF_PIXELS_PER_INCH)
-    inches = QSizeF(width, height_for(width)) / PDF_PIXELS_PER_INCH
+    inches = QSizeF(width, figure.shape.height_for(width)) / PDF_PIXELS_PER_INCH
     exactly = QPageSize.SizeMatchPolicy.ExactMatch
     page.setPageSize(QPageSize(inches, QPageSize.Unit.Inch, "", exactly))
     page.setPageMargins(QMarginsF())

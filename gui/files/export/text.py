@@ -10,13 +10,14 @@ from engine.types import Monitor
 from gui.board.formats.atomic import replacing
 from gui.board.frame import Frame
 from gui.board.solution import Solution
-from gui.text.csv_tables import csv_pieces, point_columns, step_columns
+from gui.text.csv_tables import csv_pieces, influence_columns, point_columns, step_columns
 from gui.text.script import MOST_INLINE_CELLS, script, script_data
 
 
 def write_points(path: Path, frame: Frame, monitor: Monitor) -> None:
     test = frame.solution.test if frame.solution else None
-    _write_csv(path, point_columns(frame.board, frame.step_predictor, test), monitor)
+    columns = point_columns(frame.board, frame.step_predictor, test)
+    _write_csv(path, [*columns, *influence_columns(frame.solution)], monitor)
 
 
 def write_steps(path: Path, fit: Fit, monitor: Monitor) -> None:

@@ -17,7 +17,8 @@ from gui.board.board import Board
 from gui.board.columns import fitted_to_data
 from gui.board.solution import solve_board
 from gui.files.export import stills
-from gui.files.export.figure import Figure, Subject
+from gui.files.export.figure import Figure
+from gui.files.export.subject import Subject
 from gui.panels.view_grid import views_on
 from gui.widgets.theme import Theme
 from main import main

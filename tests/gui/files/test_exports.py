@@ -12,27 +12,33 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.generators import Recipe
 from gui.board import presets
-from gui.files.export.figure import Figure, Subject
+from gui.files.export.figure import Figure
 from gui.files.export.formats import FORMATS, GIF, PNG, SVG
+from gui.files.export.subject import Subject
 from gui.panels.view_grid import views_on
 from gui.text import narration
 from gui.widgets.theme import PALETTES
 from gui.widgets.waiting import ProgressDialog
 from tests.calculator import calculate
+from tests.gui.dialogs import Dialogs
 
 
-def order(kind=PNG, view=None, width=None, objection=None):
+def order(kind=PNG, view=None, width=None, objection=None, shape="16:9", button=None):
     """An answer to the figure's dialog."""
 
     def fill_in(dialog):
         dialog.views.setCurrentIndex(dialog.views.findData(view))
+        dialog.shapes.setCurrentIndex(dialog.shapes.findData(shape))
         dialog.formats.setCurrentIndex(FORMATS.index(kind))
         if width:
             dialog.pixels.selectAll()
             QTest.keyClicks(dialog.pixels, width)
         assert dialog.save.isEnabled() == (objection is None)
         assert (objection or "pixels") in dialog.note.text()
-        QTest.keyClick(dialog, Qt.Key.Key_Escape if objection else Qt.Key.Key_Return)
+        if button:
+            Dialogs.press(dialog, button)
+        else:
+            QTest.keyClick(dialog, Qt.Key.Key_Escape if objection else Qt.Key.Key_Return)
 
     return fill_in
 

@@ -1,0 +1,28 @@
+"""Printing on a console that lacks some characters."""
+
+import codecs
+import io
+import sys
+import unicodedata
+
+_TYPED = {"−": "-", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "×": "x", "·": "*"}
+
+
+def print_on_any_console() -> None:
+    codecs.register_error("fitboard", _spell_out)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="fitboard")
+
+
+def _spell_out(error: UnicodeError) -> tuple[str, int]:
+    """Stand in for a character that the console lacks: R² becomes R^2, and λ lambda."""
+    assert isinstance(error, UnicodeEncodeError)
+    character = error.object[error.start]
+    name = unicodedata.name(character, "")
+    plain = unicodedata.normalize("NFKD", character).encode("ascii", "ignore").decode()
+    if name.startswith("GREEK") and "WITH" not in name:
+        plain = name.split()[-1].lower().replace("lamda", "lambda")
+    elif name.startswith("SUPERSCRIPT") and plain:
+        plain = "^" + plain
+    return _TYPED.get(character) or plain or ascii(character)[1:-1], error.start + 1
