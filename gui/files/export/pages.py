@@ -44,7 +44,7 @@ class Page(QWidget, Feature):
     def body(self) -> Body | None:
         raise NotImplementedError
 
-    def paint(self, painter: QPainter) -> None:
+    def draw(self, painter: QPainter) -> None:
         theme, margin, gap = self.theme, self.theme.px(MARGIN), self.theme.px(GAP)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         room = QRectF(self.rect()).adjusted(margin, gap, -margin, -gap)
