@@ -81,6 +81,8 @@ class Display:
     landscape_pair: tuple[int, int] | None = None  # parameter indices; None: first and last
     landscape_zoom: tuple[Span, Span] = UNZOOMED  # as shares of the ranges that it chooses
     camera: tuple[float, float] = (-55.0, 25.0)  # azimuth and elevation, in degrees
+    order: tuple[str, ...] = ()  # of the views beside the data; any others follow these
+    snap: bool = False  # whether points are placed on the grid
     plays: str = ""  # what the playhead counts; see `series.played`
     check: CheckOptions = field(default_factory=CheckOptions)
     sample: SampleOptions = field(default_factory=SampleOptions)
@@ -300,6 +302,11 @@ class Board:
 
     def shows(self, key: str) -> bool:
         return key in self.display.shown
+
+    @property
+    def is_guided(self) -> bool:
+        """Whether a lesson has chosen the controls."""
+        return self.display.controls is not None
 
     def offers(self, control: str) -> bool:
         return self.display.controls is None or control in self.display.controls

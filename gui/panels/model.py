@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.models.model import MODELS
-from engine.models.penalties import PENALTIES, penalties_of
+from engine.models.penalties import PENALTIES
 from gui.board import presets
 from gui.board.board import Board
 from gui.board.columns import with_columns, with_specification
@@ -11,10 +11,11 @@ from gui.board.formula import specification_of
 from gui.board.frame import Frame
 from gui.board.groups import groups, has_own_lines, with_canvas_groups, with_own_lines
 from gui.board.keys import Offer
-from gui.panels.columns import column_controls
 from gui.panels.terms import TermsTab
 from gui.session.session import Session
-from gui.widgets.controls import Bind, Button, CheckBox, Control, Fold, Item, Pick, Spec, setting
+from gui.text.introductions import model_sentence
+from gui.widgets.controls import Bind, Button, CheckBox, Control, Item, Note, Pick, Spec, setting
+from gui.widgets.popover import PopoverButton
 from gui.widgets.slider import Scale, Slider, option_control, whole_numbers
 
 GROUPS = "groups"
@@ -64,21 +65,10 @@ def model_controls(session: Session) -> Iterator[Control]:
             lambda b, on: b.with_roles(target=b.roles.label if on else b.roles.up),
         ),
     )
-    yield Fold(
-        session,
-        Spec("", "Terms and penalty"),
-        lambda: _terms(session),
-        in_use=lambda b: (
-            b.settings.degree > 1 or bool(penalties_of(b.settings)) or not b.settings.intercept
-        ),
-    )
+    hint = "Curves, groups, and a penalty that keeps the fit simple."
+    yield PopoverButton(session, Spec("", "Model options", hint), lambda: _terms(session))
     yield from _group_controls(session)
-    yield Fold(
-        session,
-        Spec("columns", "Columns", applies=lambda board: not board.drawn),
-        lambda: column_controls(session),
-        in_use=lambda board: len(board.roles.off_axis) > has_own_lines(board),
-    )
+    yield Note(session, lambda frame: "" if frame.board.is_guided else model_sentence(frame.board))
 
 
 def _feature_count(board: Board) -> int:

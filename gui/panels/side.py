@@ -1,30 +1,32 @@
-"""The column of controls beside the plots."""
+"""The column of controls beside the plots: what is fitted, and how."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from gui.panels.model import model_controls
 from gui.panels.solver import solver_controls
 from gui.panels.source import source_controls
-from gui.panels.switches import switch_controls
+from gui.panels.switches import lesson_switches
 from gui.session.memo import Memo
 from gui.session.session import Session
 from gui.widgets.basics import box
 from gui.widgets.controls import Form, Spec
 from gui.widgets.theme import Theme
 
-REVEAL_MS = 30  # for the layout to make room first
+# A control changes only what is below it, so that nothing moves under the pointer.
 SECTIONS = {
-    "Model": model_controls,
-    "Solver": solver_controls,
-    "Data": source_controls,
-    "Show": switch_controls,
+    Spec("", "Data"): source_controls,
+    Spec("", "Model"): model_controls,
+    Spec("", "Solver"): solver_controls,
+    Spec("", "Show", applies=lambda board: board.is_guided): lesson_switches,
 }
 
 
 class SidePanel(QScrollArea):
+    """It scrolls only in a small window, or under a lesson."""
+
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(widgetResizable=True)
         self.session, self.memo = session, Memo()
@@ -32,17 +34,15 @@ class SidePanel(QScrollArea):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         content = QWidget()
         content.setObjectName("side")
-        self.rows = box(content, vertical=True, spacing=theme.px(4))
-        self.rows.setContentsMargins(theme.px(12), theme.px(4), theme.px(12), theme.px(8))
+        self.rows = box(content, vertical=True, spacing=theme.px(2))
+        self.rows.setContentsMargins(theme.px(12), 0, theme.px(12), theme.px(4))
         self.sections = [
-            Form(session, Spec("", title), partial(make, session))
-            for title, make in SECTIONS.items()
+            Form(session, spec, partial(make, session)) for spec, make in SECTIONS.items()
         ]
         for section in self.sections:
             self.rows.addWidget(section)
         self.rows.addStretch(1)
         self.setWidget(content)
-        self._shown = session.board.display.shown
         session.changed.connect(self.refresh)
 
     def refresh(self) -> None:
@@ -50,12 +50,3 @@ class SidePanel(QScrollArea):
         if self.memo.changed("frame", frame.board, frame.timeline, frame.updating):
             for section in self.sections:
                 section.refresh(frame)
-            added, self._shown = frame.board.display.shown - self._shown, frame.board.display.shown
-            if len(added) == 1 and not self.session.is_borrowed:
-                QTimer.singleShot(REVEAL_MS, self, partial(self._reveal, *added))
-
-    def _reveal(self, key: str) -> None:
-        """Scroll to the options of what has just been turned on."""
-        options = self.findChild(Form, f"{key} options")
-        if options is not None and options.isVisible():
-            self.ensureWidgetVisible(options, 0, 8)

@@ -1,7 +1,6 @@
 """The side panel's Solver section."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QPolygonF
@@ -11,22 +10,24 @@ from engine.numerals import number
 from engine.settings import Option
 from engine.solvers.first_order import FirstOrderSolver
 from engine.solvers.options import BATCH_SIZE, OBJECTIVE, RATE
-from engine.solvers.solver import SOLVERS, Solver, loss_of
+from engine.solvers.solver import SOLVERS, loss_of
 from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Offer, Shown
-from gui.panels.race import race_controls
+from gui.panels.race import RACE, race_controls
 from gui.session.guard import guarded
 from gui.session.session import Session
-from gui.widgets.basics import box, describe, tooltip
+from gui.text.introductions import solver_sentence
+from gui.views.loss_scale import loss_scale_control
+from gui.widgets.basics import box, describe
 from gui.widgets.controls import (
     Applies,
     Bind,
     Button,
     CheckBox,
     Control,
+    ControlRow,
     DropDownList,
-    Fold,
     Item,
     Note,
     Pick,
@@ -34,6 +35,7 @@ from gui.widgets.controls import (
     option_value,
     setting,
 )
+from gui.widgets.popover import PopoverButton
 from gui.widgets.slider import Scale, Slider, option_control
 
 
@@ -62,56 +64,52 @@ def _own_options(with_slider: bool) -> list[Option]:
 
 
 def solver_controls(session: Session) -> Iterator[Control]:
-    yield SolverPick(session)
+    yield Pick(session, Spec(Offer.SOLVER, "Solver"), setting("solver"), solver_items)
+    yield Note(session, _introduction, lines=2)
     yield RateSlider(session)
-    yield Button(
-        session,
-        Spec(
-            "rate",
-            "Back to the default rate",
-            "A rate that is safe, and slow enough to watch.",
-            lambda board: RATE in board.solver.options and board.settings.rate is not None,
-        ),
-        lambda board: board.with_settings(rate=None),
-    )
     for option in _own_options(with_slider=False):
         yield option_control(session, option, has_option(option))
     hint = "Centre each feature and give it a spread of 1. It changes the path, not the answer."
     yield CheckBox(session, Spec("scale", "Scale features", hint, _scaling_shows), setting("scale"))
-    yield Button(
+    options = Spec("", "Solver options", "The start, momentum, mini-batches and the loss.")
+    race = Spec(RACE, "Race", "Run two solvers, or two settings, side by side.")
+    yield ControlRow(
         session,
-        Spec(
-            Offer.START,
-            "Start from zero again",
-            "Forget the starting point that you chose.",
-            lambda b: b.shows(Shown.BY_HAND) or (b.settings.start is not None and b.has_steps),
+        lambda: (
+            PopoverButton(session, options, lambda: _options(session)),
+            PopoverButton(session, race, lambda: race_controls(session)),
         ),
-        lambda board: board.with_settings(start=None),
     )
-    yield Fold(
-        session,
-        Spec("", "Descent options", applies=lambda board: bool(_folded(board))),
-        lambda: _descent(session),
-        _is_unusual,
-    )
-    yield from race_controls(session)
+
+
+def _introduction(frame: Frame) -> str:
+    return solver_sentence(frame.board) if frame.board.offers(Offer.SOLVER) else ""
 
 
 def _scaling_shows(board: Board) -> bool:
     return board.has_steps or board.shows(Shown.LANDSCAPE)
 
 
-def _folded(board: Board) -> list[Option]:
-    return [o for o in board.solver.options if o.slider or o in (BATCH_SIZE, OBJECTIVE)]
+def _has_start(board: Board) -> bool:
+    return board.has_steps or board.shows(Shown.BY_HAND)
 
 
-def _is_unusual(board: Board) -> bool:
-    settings = board.settings
-    changed = (settings.value(o) != o.default for o in _folded(board) if o is not OBJECTIVE)
-    return any(changed) or loss_of(settings) is not board.model.losses[0]
-
-
-def _descent(session: Session) -> Iterator[Control]:
+def _options(session: Session) -> Iterator[Control]:
+    yield loss_scale_control(session)
+    hint = "A rate that is safe, and slow enough to watch."
+    yield Button(
+        session,
+        Spec("rate", "Back to the default rate", hint, has_option(RATE)),
+        lambda board: board.with_settings(rate=None),
+        lambda board: board.settings.rate is not None,
+    )
+    hint = "Forget the starting point that you chose."
+    yield Button(
+        session,
+        Spec(Offer.START, "Start from zero again", hint, _has_start),
+        lambda board: board.with_settings(start=None),
+        lambda board: board.settings.start is not None,
+    )
     for option in _own_options(with_slider=True):
         yield option_control(session, option, has_option(option))
     hint = "Take each step from a small random sample of the points, not from them all."
@@ -140,28 +138,6 @@ def _descent(session: Session) -> Iterator[Control]:
     )
 
 
-class SolverPick(Pick):
-    """Under a solver that does not apply, a note says why."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session, Spec(Offer.SOLVER, "Solver"), setting("solver"), solver_items)
-        self.notes = [Note(session, partial(_objection, solver)) for solver in SOLVERS.values()]
-        for index, note in enumerate(self.notes):
-            note.rows.setContentsMargins(2, 0, 0, 5)
-            self.rows.insertWidget(2 * index + 1, note)
-
-    def sync(self, frame: Frame) -> bool:
-        for note, item in zip(self.notes, self.options(frame.board), strict=False):
-            if note.refresh(frame):
-                note.setToolTip(tooltip(item.hint))
-        return super().sync(frame)
-
-
-def _objection(solver: type[Solver], frame: Frame) -> str:
-    objection = solver.objection(frame.board.settings)
-    return objection.what if objection else ""
-
-
 class RateSlider(Slider):
     """Logarithmic, and laid out round the limit so that both sides of it are in reach."""
 
@@ -173,6 +149,9 @@ class RateSlider(Slider):
             _rates,
         )
         self.mark = LimitMark(self.slider)
+        policy = self.mark.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.mark.setSizePolicy(policy)
         track = box(None, vertical=True)
         track.addWidget(self.slider)
         track.addWidget(self.mark)

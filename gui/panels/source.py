@@ -12,24 +12,65 @@ from gui.board import presets
 from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.keys import Offer
+from gui.panels.columns import column_controls
 from gui.session.session import Session
 from gui.text.readouts import drop_reason
-from gui.widgets.controls import Bind, Button, Control, DropDownList, Item, Note, Spec
+from gui.widgets.controls import (
+    Bind,
+    Button,
+    CommandButton,
+    Control,
+    ControlRow,
+    DropDownList,
+    Item,
+    Note,
+    Spec,
+)
+from gui.widgets.popover import PopoverButton
 from gui.widgets.slider import Scale, Slider
 
 SOURCES = {key: source.title for sources in (SHAPES, EXAMPLES) for key, source in sources.items()}
 
 
 def source_controls(session: Session) -> Iterator[Control]:
-    def generated(board: Board) -> bool:
-        return board.recipe is not None
+    yield ExampleChoice(session)
+    hint = "The columns to fit, those on the axes, and where the data came from."
+    columns = Spec("columns", "Columns", hint, lambda board: not board.drawn)
+    hint = "How many points are generated, and how noisy they are."
+    recipe = Spec("", "Settings", hint, generated)
+    hint = "Open the Table, to type the points' values."
+    typing = Spec(Offer.DATA, "Type in points", hint, lambda b: b.drawn and not generated(b))
+    hint = "Read a table from a CSV, Excel or other file."
+    opening = Spec(Offer.DATA, "Open a file…", hint, lambda board: not generated(board))
+    seed = _recipe("seed")
+    spec = Spec("resample", "New sample", "Draw fresh points from the same pattern.", generated)
+    yield ControlRow(
+        session,
+        lambda: (
+            PopoverButton(session, columns, lambda: _loaded(session)),
+            PopoverButton(session, recipe, lambda: _generator(session)),
+            CommandButton(session, typing, "type-in"),
+            Button(session, spec, lambda board: seed.set(board, (seed.get(board) + 1) % MAX_SEED)),
+            CommandButton(session, opening, "open"),
+        ),
+    )
+    yield Note(session, _provenance, lines=2)
 
+
+def generated(board: Board) -> bool:
+    return board.recipe is not None
+
+
+def _loaded(session: Session) -> Iterator[Control]:
+    yield from column_controls(session)
+    yield Note(session, lambda frame: "" if frame.board.is_guided else _provenance(frame))
+
+
+def _generator(session: Session) -> Iterator[Control]:
     def tilts(board: Board) -> bool:
         return board.recipe is not None and SHAPES[board.recipe.shape].tilts
 
     slider = partial(Slider, one_line=True)
-    yield ExampleChoice(session)
-    yield Note(session, _provenance)
     scale = Scale(5, 10_000, 66, log=True, whole=True, limits=(MIN_SIZE, MAX_SIZE))
     hint = f"How many points to generate; type a number for up to {MAX_SIZE:,}."
     yield slider(session, Spec("size", "Points", hint, generated), _recipe("size"), scale)
@@ -41,9 +82,6 @@ def source_controls(session: Session) -> Iterator[Control]:
     )
     spec = Spec("tilt", "Tilt (°)", "Turns both clouds, once they are stretched.", tilts)
     yield slider(session, spec, _recipe("tilt"), Scale(-90, 90, 36))
-    seed = _recipe("seed")
-    spec = Spec("resample", "New sample", "Draw fresh points from the same pattern.", generated)
-    yield Button(session, spec, lambda board: seed.set(board, (seed.get(board) + 1) % MAX_SEED))
 
 
 class ExampleChoice(DropDownList):

@@ -3,42 +3,50 @@
 from collections.abc import Iterator
 from functools import partial
 
-from gui.board.board import Board, Display
+from gui.board.board import Board
 from gui.session.session import Session
-from gui.views.catalogue import VIEWS
+from gui.views.catalogue import VIEWS, with_view
 from gui.views.data import OriginalAxes
 from gui.views.overlays import OVERLAYS
-from gui.views.pointwise import OtherLosses
-from gui.widgets.controls import CheckBox, Control, Fold, Form, Spec, shown
+from gui.views.plotting.view import View
+from gui.views.pointwise import OtherLosses, PointwiseView
+from gui.widgets.controls import Bind, CheckBox, Control, Form, Spec
 from gui.widgets.feature import Feature, Group
 
-FEATURES: tuple[type[Feature], ...] = (*VIEWS, *OVERLAYS, OriginalAxes, OtherLosses)
+ON_THE_DATA: tuple[type[Feature], ...] = (*OVERLAYS, OriginalAxes)
+FEATURES: tuple[type[Feature], ...] = (*VIEWS, *ON_THE_DATA, OtherLosses)
 SWITCHED = tuple(feature for feature in FEATURES if feature.group is not None)
 
 
-def switch_controls(session: Session) -> Iterator[Control]:
-    yield from _group(session, Group.MAIN)
+def switched(feature: type[Feature], board: Board, on: bool) -> Board:
+    if issubclass(feature, View):
+        return with_view(board, feature, on)
+    return board.showing(feature.key, on)
+
+
+def _switch(session: Session, feature: type[Feature]) -> CheckBox:
+    spec = Spec(feature.key, feature.title, feature.hint, feature.applies)
+    return CheckBox(session, spec, Bind(feature.is_on, partial(switched, feature), feature.key))
+
+
+def view_options(session: Session, view: type[View]) -> list[Control]:
+    return view.controls(session) + ([_switch(session, OtherLosses)] * (view is PointwiseView))
+
+
+def overlay_switches(session: Session) -> Iterator[Control]:
+    """The list under the data plot's Show button."""
+
+    def members(group: Group) -> list[Control]:
+        return [_switch(session, feature) for feature in ON_THE_DATA if feature.group is group]
+
     for group in Group:
-        if group is not Group.MAIN:
-            spec = Spec("", group.value, applies=partial(_any_applies, group))
-            yield Fold(session, spec, partial(_group, session, group), partial(_extras_on, group))
+        title = "" if group is Group.MAIN else group.value
+        yield Form(session, Spec("", title), partial(members, group))
 
 
-def _any_applies(group: Group, board: Board) -> bool:
-    return any(feature.group is group and feature.applies(board) for feature in SWITCHED)
-
-
-def _extras_on(group: Group, board: Board) -> int:
-    extras = board.display.shown - Display().shown
-    return sum(f.group is group and f.key in extras and f.applies(board) for f in SWITCHED)
-
-
-def _group(session: Session, group: Group) -> Iterator[Control]:
+def lesson_switches(session: Session) -> Iterator[Control]:
+    """Every switch with its options, from which a lesson's stage picks a few."""
     for feature in SWITCHED:
-        if feature.group is group:
-            spec = Spec(feature.key, feature.title, feature.hint, feature.applies)
-            yield CheckBox(session, spec, shown(feature.key))
-            options = partial(feature.controls, session)
-            form = Form(session, Spec("", applies=feature.is_on), options, indent=16)
-            form.setObjectName(f"{feature.key} options")
-            yield form
+        yield _switch(session, feature)
+        options = partial(feature.controls, session)
+        yield Form(session, Spec("", applies=feature.is_on), options, indent=16)

@@ -1,4 +1,4 @@
-"""The strip above the plots: the tools, and what a click places."""
+"""The strip above the plots: the tools, what a click places, and the topics."""
 
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QDoubleSpinBox, QSizePolicy, QWidget
@@ -7,6 +7,7 @@ from engine.numerals import shortened
 from gui.board.groups import group_names
 from gui.board.keys import Offer
 from gui.panels.pickers import ICON_ONLY, WITH_TEXT, ClassPicker, GroupPicker
+from gui.panels.topic_bar import TopicBar
 from gui.session.guard import guarded
 from gui.session.interaction import Tool
 from gui.session.memo import Memo
@@ -34,9 +35,8 @@ class Toolbar(QWidget):
             self.new_height, "Height of new points", "The target of the points that you place."
         )
         self.new_height.valueChanged.connect(lambda value: session.interact(new_height=value))
-        self.others = [
-            tool_button(commands[k], theme) for k in ("fit-to-data", "undo", "redo", "clear")
-        ]
+        others = ("fit-to-data", "undo", "redo", "clear")
+        self.topics = TopicBar(session, commands, theme)
         row = box(self, vertical=False, spacing=2, margin=theme.px(4))
         for widget in self.tools:
             row.addWidget(widget)
@@ -44,8 +44,10 @@ class Toolbar(QWidget):
         for extra in (self.classes, self.groups, self.labeller, self.height_title, self.new_height):
             row.addWidget(extra)
         row.addStretch(1)
-        for widget in self.others:
-            row.addWidget(widget)
+        for key in others:
+            row.addWidget(tool_button(commands[key], theme))
+        row.addSpacing(theme.px(10))
+        row.addWidget(self.topics)
         self.setFixedHeight(theme.px(30) + 2 * theme.px(4) + 4)
         session.interacted.connect(self.refresh)
 
@@ -53,8 +55,9 @@ class Toolbar(QWidget):
         board, interaction = self.session.board, self.session.interaction
         editable, can_label = board.offers(Offer.POINTS), self.commands["label"].isEnabled()
         state = board.roles, board.class_titles, interaction.new_class, can_label, editable
+        self.topics.setVisible(not board.is_guided)
         grouping = group_names(board), interaction.new_group
-        if not self.memo.changed("state", state, grouping, self.width()):
+        if not self.memo.changed("state", state, grouping, board.is_guided, self.width()):
             return
         heights = board.is_plane and not board.has_classes and editable
         for tool, widget in zip(Tool, self.tools, strict=True):
@@ -76,13 +79,16 @@ class Toolbar(QWidget):
         self.refresh()
 
     def _fit_captions(self) -> None:
-        """Give words to as many buttons as there is room for, the tools first."""
+        """Short of room, give up the words of the tools, then the topics, then the classes."""
         layout = self.layout()
-        for picker in (self.classes, self.groups):
-            picker.adjustSize()
-            picker.updateGeometry()
-        for worded in ([*self.tools, *self.others], self.tools, []):
-            for widget in (*self.tools, *self.others):
-                widget.setToolButtonStyle(WITH_TEXT if widget in worded else ICON_ONLY)
+        for given_up in range(4):
+            self.topics.spread(given_up < 2)
+            for widget in self.tools:
+                widget.setToolButtonStyle(ICON_ONLY if given_up else WITH_TEXT)
+            for widget in self.classes.buttons:
+                widget.setToolButtonStyle(WITH_TEXT if given_up < 3 else ICON_ONLY)
+            for picker in (self.classes, self.groups):
+                picker.adjustSize()
+                picker.updateGeometry()
             if layout is None or layout.sizeHint().width() <= self.width():
                 return

@@ -1,33 +1,35 @@
-"""Lays out the views: the data as the largest, and the others in a grid beside it."""
+"""Lays out the views: the data as the largest, and the others in columns beside it."""
 
 import math
+from collections.abc import Sequence
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QGridLayout, QScrollArea, QSplitter, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from gui.board.board import Board
+from gui.panels.option_bar import OptionBar
+from gui.panels.view_header import ViewHeader
+from gui.panels.view_tabs import ViewTabs
 from gui.session.guard import guarded
 from gui.session.memo import Memo
 from gui.session.session import Session
-from gui.views.catalogue import VIEWS
+from gui.views import catalogue
 from gui.views.data import DataView
 from gui.views.plotting.view import View
-from gui.widgets.basics import box, tool_button
-from gui.widgets.icons import icon
+from gui.widgets.basics import box
 from gui.widgets.theme import Theme
 
-ROOM = (230, 180)  # the width and height in which a view is comfortable
-SIDE_SHARES = (0.36, 0.52, 0.6)  # of the width, for one, two or three columns
+# The least sizes at which plots can be read.
+LEAST_WIDTH, LEAST_HEIGHT = 250, 220
+COLUMN_WIDTH = 290  # a further column is opened only if each can be this wide
+DATA_WIDTH = 440  # and if this is left for the data
+SIDE_SHARES = (0.36, 0.52, 0.62)  # of the width, for one, two or three columns
 
 
 def views_on(board: Board) -> list[type[View]]:
-    views = [view for view in VIEWS if view.is_on(board)]
+    views: list[type[View]] = [DataView, *catalogue.side_views(board)]
     return [view for view in views if view.key == board.display.maximised] or views
-
-
-def with_maximised(board: Board, key: str) -> Board:
-    return board.with_display(maximised=None if board.display.maximised == key else key)
 
 
 def second_share(splitter: QSplitter) -> float:
@@ -35,7 +37,17 @@ def second_share(splitter: QSplitter) -> float:
 
 
 @guarded
+class _Beside(QWidget):
+    resized = Signal()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.resized.emit()
+
+
+@guarded
 class ViewGrid(QSplitter):
+    """Views that have no room share the last place, as tabs."""
+
     divided = Signal(float)
 
     def __init__(self, session: Session, theme: Theme, side_share: float | None) -> None:
@@ -43,98 +55,98 @@ class ViewGrid(QSplitter):
         self.session, self.theme, self.memo = session, theme, Memo()
         self.views: dict[str, View] = {}
         self.side_share = side_share  # once the user has dragged the divider
-        # Views keep a readable size; when there are too many for that, they scroll.
-        self.beside, sheet = QScrollArea(widgetResizable=True), QWidget()
-        self.beside.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.beside.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.beside.setFrameShape(QScrollArea.Shape.NoFrame)
-        sheet.setObjectName("side")
-        self.grid = QGridLayout(sheet)
-        self.beside.setWidget(sheet)
-        self.grid.setSpacing(1)
-        self.grid.setContentsMargins(0, 0, 0, 0)
-        self.addWidget(self._view(DataView))
-        self.addWidget(self.beside)
+        self._on: list[type[View]] = []
+        self._in_sight: list[View] = []
+        self._front = ""
+        self.main, self.beside = QWidget(), _Beside()
+        self.beside.setObjectName("rule")
+        self.beside.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self.tabs, self.options = ViewTabs(self.beside, theme), OptionBar(session, theme)
+        column = box(self.main, vertical=True)
+        column.addWidget(self._view(DataView), 1)
+        column.addWidget(self.options)
+        for part in (self.main, self.beside):
+            part.setMinimumWidth(theme.px(LEAST_WIDTH))
+            self.addWidget(part)
+        self.tabs.picked.connect(self.bring_forward)
+        self.beside.resized.connect(self.arrange)
         self.splitterMoved.connect(self._remember_divider)
         # Before the views hear of a new board, so that those it turns off never draw it.
         session.board_changed.connect(self.arrange)
+        self.options.resized.connect(self.arrange)
         self.arrange()
 
     def arrange(self) -> None:
         on = views_on(self.session.board)
         others = [kind for kind in on if kind is not DataView]
+        if len(added := [kind for kind in on if kind not in self._on]) == 1:
+            self._front = added[0].key
+        self._on = on
         columns = self._columns(len(others))
-        if self.memo.changed("views", on, columns):
-            self._fill_grid([self._view(kind) for kind in others], columns)
-            fresh = [self.views[kind.key] for kind in others if self.views[kind.key].isHidden()]
+        if self.memo.changed("parts", DataView in on, bool(others), columns, self.width()):
+            self.main.setVisible(DataView in on)
             self.beside.setVisible(bool(others))
-            for view in self.visible():
-                view.show()
-            for view in set(self.views.values()) - set(self.visible()):
-                view.hide()
-            if len(fresh) == 1:
-                QTimer.singleShot(30, self, lambda: self.beside.ensureWidgetVisible(fresh[0], 0, 0))
-        for kind in others:
-            self.views[kind.key].setMinimumHeight(min(self.theme.px(ROOM[1]), self.height()))
-        if self.memo.changed("sizes", columns, self.width(), self.side_share):
+            least = columns * self.theme.px(COLUMN_WIDTH) * (columns > 1)
             share = self.side_share or SIDE_SHARES[columns - 1]
-            self.setSizes([round(self.width() * part) for part in (1 - share, share)])
+            side = max(least, round(self.width() * share))
+            self.setSizes([self.width() - 1 - side, side])
+        state = others, columns, self.beside.size(), self._front, self.options.least_height
+        if self.memo.changed("places", state):
+            self._place(others, columns)
 
     def visible(self) -> list[View]:
-        return [self.views[kind.key] for kind in views_on(self.session.board)]
+        return [self.views[DataView.key]] * (DataView in self._on) + self._in_sight
+
+    def bring_forward(self, key: str) -> None:
+        self._front = key
+        self.arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self.arrange()
 
     def _columns(self, count: int) -> int:
-        """The fewest that show every view, of those that leave them wide enough."""
-        width, height = (self.theme.px(length) for length in ROOM)
-        wide_enough = [
-            columns
-            for columns, share in enumerate(SIDE_SHARES, start=1)
-            if columns == 1 or self.width() * share / columns >= width
-        ]
-        rows = max(1, self.height() // height)
-        return min(max(1, math.ceil(count / rows)), wide_enough[-1])
+        """The fewest that show every view. Opening the drawer does not change their number."""
+        px, whole = self.theme.px, self.parentWidget() or self
+        rows = max(1, whole.height() // px(LEAST_HEIGHT))
+        room = self.width() * self.side_share if self.side_share else self.width() - px(DATA_WIDTH)
+        return max(1, min(math.ceil(count / rows), int(room // px(COLUMN_WIDTH)), len(SIDE_SHARES)))
 
-    def _fill_grid(self, views: list[View], columns: int) -> None:
-        while self.grid.takeAt(0):
-            pass
-        for index in range(max(self.grid.rowCount(), self.grid.columnCount())):
-            self.grid.setRowStretch(index, 0)
-            self.grid.setColumnStretch(index, 0)
-        rows = math.ceil(len(views) / columns)
-        for index, view in enumerate(views):
-            column, row = divmod(index, rows)
-            self.grid.addWidget(view, row, column, rows - row if view is views[-1] else 1, 1)
-            self.grid.setRowStretch(row, view.share if columns == 1 else 1)
-            self.grid.setColumnStretch(column, 1)
+    def _place(self, kinds: Sequence[type[View]], columns: int) -> None:
+        width, least = self.beside.width(), self.theme.px(LEAST_HEIGHT)
+        for rows in range(max(1, self.beside.height() // least), 0, -1):
+            own = [*kinds[: rows * columns - 1]]
+            sharing = kinds[len(own) :]
+            front = next((kind for kind in sharing if kind.key == self._front), None)
+            own += [front] if front else sharing[:1]
+            self.tabs.offer(sharing if len(sharing) > 1 else (), own[-1:], width)
+            if (height := self.beside.height() - self.tabs.height()) >= rows * least:
+                break
+        self._in_sight = [self._view(kind) for kind in own]
+        for view in self.views.values():
+            if view.has_title and view not in self._in_sight:
+                view.hide()
+        columns = min(columns, len(own))
+        for column in range(columns):
+            first, last = (math.ceil(len(own) * at / columns) for at in (column, column + 1))
+            stack = self._in_sight[first:last]
+            left, right = ((width + 1) * at // columns for at in (column, column + 1))
+            shares = [view.share for view in stack]
+            if height * min(shares) < least * sum(shares):
+                shares = [1] * len(stack)
+            for row, view in enumerate(stack):
+                top, end = ((height + 1) * sum(shares[:at]) // sum(shares) for at in (row, row + 1))
+                view.setGeometry(left, top, right - left - 1, end - top - 1)
+                view.show()
+        self.tabs.move(0, height)
+        self.setMinimumHeight(least + max(self.tabs.height(), self.options.least_height))
 
     def _view(self, kind: type[View]) -> View:
         if kind.key not in self.views:
             view = self.views[kind.key] = kind(self.session, self.theme)
-            self._add_corner_buttons(view)
+            view.setParent(self.main if kind is DataView else self.beside)
+            ViewHeader(view)
         return self.views[kind.key]
-
-    def _add_corner_buttons(self, view: View) -> None:
-        session, theme = self.session, self.theme
-        changes = {
-            ("grow", f"Maximise or restore: {view.title}"): lambda b: with_maximised(b, view.key),
-            ("close", f"Hide: {view.title}"): lambda b: b.showing(view.key, False),
-        }
-        row = box(view, vertical=False, margin=theme.px(4))
-        row.addStretch(1)
-        for (name, title), change in list(changes.items())[: 1 if view.group is None else 2]:
-            action = QAction(icon(name, theme.palette.line), title, view)
-            action.triggered.connect(
-                lambda _=False, f=change: session.apply(f(session.board), view.title)
-            )
-            corner = tool_button(action, theme, size=14)
-            corner.setFixedSize(theme.px(22), theme.px(22))
-            corner.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu has keys for these
-            row.addWidget(corner, alignment=Qt.AlignmentFlag.AlignTop)
-            view.corner_width += theme.px(21)
 
     def _remember_divider(self) -> None:
         self.side_share = second_share(self)

@@ -25,6 +25,7 @@ class Session(QObject):
     changed = Signal()  # once for each burst of changes: there is a new `frame`
     interacted = Signal()  # after `changed`, or alone when only `interaction` is new
     data_picked = Signal(object, str)  # a board with other data, and a label for Undo
+    command_asked = Signal(str)  # a control wants the window to run the command with this key
 
     def __init__(self, board: Board | None = None, parent: QObject | None = None) -> None:
         super().__init__(parent)

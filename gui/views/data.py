@@ -41,7 +41,7 @@ class OriginalAxes(Feature):
 @guarded
 class DataView(View):
     key, title = "data", "The data and the fit"
-    heading_size, has_subheading = 1.5, False
+    heading_size, has_title = 1.4, False
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)

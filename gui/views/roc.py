@@ -34,7 +34,7 @@ def _rate_ticks(span: Span, room: float) -> Ticks:
 
 
 class RocView(View):
-    key, title, group = Shown.THRESHOLD, "Threshold and ROC curve", Group.TRY
+    key, title, group = Shown.THRESHOLD, "Threshold and ROC", Group.TRY
     hint = (
         "The ROC curve shows, for every threshold, the share of positives caught (true positive "
         "rate) against the share of negatives wrongly flagged (false positive rate)."
@@ -119,8 +119,8 @@ class RocView(View):
     def _caption(self, frame: Frame, roc: Roc | None) -> None:
         board, colours, counts = frame.board, self.theme.palette, self.matrix.counts
         stale = self.deferred.busy or frame.updating
-        name = "Training ROC" if board.split else "ROC curve"
-        heading = f"{name}, area {number(roc.area, spread_about_one(roc.area))}" if roc else name
+        name = "Training area" if board.split else "Area"
+        heading = f"{name} {number(roc.area, spread_about_one(roc.area))}" if roc else ""
         self.heading.set(
             heading + ("   updating…" if stale else ""), colours.muted if stale else None
         )

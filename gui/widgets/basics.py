@@ -27,6 +27,7 @@ from PySide6.QtWidgets import (
 
 from gui.session.guard import guarded
 from gui.text.bidi import left_to_right
+from gui.widgets.icons import icon
 from gui.widgets.theme import Theme
 
 Key = Qt.Key
@@ -76,6 +77,17 @@ def tool_button(action: QAction, theme: Theme, role: str = "flat", size: int = 2
     widget.setIconSize(QSize(theme.px(size), theme.px(size)))
     control(widget, action.iconText())
     widget.setToolTip(action.toolTip())
+    return widget
+
+
+def icon_button(name: str, title: str, theme: Theme) -> QToolButton:
+    """A small, quiet button for a corner."""
+    widget = QToolButton()
+    widget.setProperty("role", "flat")
+    widget.setIcon(icon(name, theme.palette.muted))
+    widget.setIconSize(QSize(theme.px(14), theme.px(14)))
+    widget.setFixedSize(theme.px(22), theme.px(22))
+    control(widget, title, title)
     return widget
 
 

@@ -1,19 +1,19 @@
 """Controls that are bound to the board: they show a value of it, and edit it."""
 
+import textwrap
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import (
     QAbstractButton,
+    QBoxLayout,
     QButtonGroup,
     QCheckBox,
     QPushButton,
     QRadioButton,
     QSizePolicy,
-    QToolButton,
     QWidget,
 )
 
@@ -21,8 +21,9 @@ from engine.settings import Option
 from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.session.session import Session
-from gui.widgets.basics import DropDown, box, button, control, describe, label, literal
+from gui.widgets.basics import DropDown, box, button, control, describe, label, literal, tooltip
 
+LETTERS_IN_A_LINE = 29  # of a note in the side panel
 Applies = Callable[[Board], bool]
 
 
@@ -70,6 +71,8 @@ class Item:
 
 
 class Control(QWidget):
+    span = 0  # its width in a row of controls, in sliders; 0 for just what it needs
+
     def __init__(self, session: Session, spec: Spec, vertical: bool = True) -> None:
         super().__init__()
         self.session, self.spec = session, spec
@@ -110,25 +113,56 @@ class CheckBox(Control):
 
 
 class Button(Control):
-    def __init__(self, session: Session, spec: Spec, change: Callable[[Board], Board]) -> None:
+    """With `enabled` it is greyed out after it has done its work, and so nothing moves."""
+
+    def __init__(
+        self,
+        session: Session,
+        spec: Spec,
+        change: Callable[[Board], Board],
+        enabled: Applies = always,
+    ) -> None:
+        super().__init__(session, spec)
+        self.button, self._enabled = button(spec.title, spec.hint), enabled
+        self.button.clicked.connect(lambda: session.apply(change(session.board), spec.title))
+        self.rows.addWidget(self.button)
+
+    def sync(self, frame: Frame) -> bool:
+        self.button.setEnabled(self._enabled(frame.board))
+        return True
+
+
+class CommandButton(Control):
+    """Runs one of the window's commands."""
+
+    def __init__(self, session: Session, spec: Spec, command: str) -> None:
         super().__init__(session, spec)
         self.button = button(spec.title, spec.hint)
-        self.button.clicked.connect(lambda: session.apply(change(session.board), spec.title))
+        self.button.clicked.connect(lambda: session.command_asked.emit(command))
         self.rows.addWidget(self.button)
 
 
 class Note(Control):
     """A sentence; hidden while it is empty. `live` notes also follow the playhead."""
 
-    def __init__(self, session: Session, text: Callable[[Frame], str], live: bool = False) -> None:
+    span = 3
+
+    def __init__(
+        self, session: Session, text: Callable[[Frame], str], live: bool = False, lines: int = 0
+    ) -> None:
+        """A text longer than `lines` is cut, and is whole in its tooltip."""
         super().__init__(session, Spec(""))
-        self.text, self.label = text, label(role="note", wrap=True)
+        self.text, self.label, self._lines = text, label(role="note", wrap=True), lines
         self.rows.addWidget(self.label)
         if live:
             session.changed.connect(self._follow)
 
     def sync(self, frame: Frame) -> bool:
-        self.label.setText(self.text(frame))
+        text = self.text(frame)
+        if self._lines:
+            self.label.setToolTip(tooltip(text))
+            text = textwrap.shorten(text, LETTERS_IN_A_LINE * self._lines, placeholder="…")
+        self.label.setText(text)
         return bool(self.label.text())
 
     def _follow(self) -> None:
@@ -176,6 +210,8 @@ class Pick(Control):
 
 class DropDownList(Control):
     """One of many options, in a drop-down list."""
+
+    span = 1
 
     def __init__(
         self,
@@ -239,46 +275,16 @@ class Form(Control):
             yield from member.family()
 
 
-class Fold(Control):
-    """Controls that are folded away until asked for. A lesson shows those it offers, unfolded."""
+class ControlRow(Form):
+    """Controls side by side."""
 
-    def __init__(
-        self,
-        session: Session,
-        spec: Spec,
-        make: Callable[[], Iterable[Control]],
-        in_use: Callable[[Board], int] = lambda board: 0,
-    ) -> None:
-        super().__init__(session, spec)
-        self.in_use, self._was_in_use = in_use, 0
-        self.toggle = QToolButton()
-        self.toggle.setCheckable(True)
-        self.toggle.setProperty("role", "fold")
-        self.toggle.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextOnly)
-        control(self.toggle, spec.title, spec.hint)
-        self.toggle.clicked.connect(lambda: self.sync(session.frame))
-        self.form = Form(session, Spec(""), make)
-        self.rows.addWidget(self.toggle)
-        self.rows.addWidget(self.form)
+    def __init__(self, session: Session, make: Callable[[], Iterable[Control]]) -> None:
+        super().__init__(session, Spec(""), make)
 
     def sync(self, frame: Frame) -> bool:
-        in_lesson = frame.board.display.controls is not None
-        self.toggle.setVisible(not in_lesson)
-        if in_lesson:
-            return self.form.refresh(frame)
-        # A setting that changes the fit is never hidden from someone who has just met it.
-        in_use, was_in_use = self.in_use(frame.board), self._was_in_use
-        self._was_in_use = in_use
-        is_open = self.toggle.isChecked() or in_use > was_in_use
-        self.toggle.setChecked(is_open)
-        mark = " (in use)" if in_use and not is_open else ""
-        self.toggle.setText(f"{'▾' if is_open else '▸'} {self.spec.title}{mark}")
-        if is_open:
-            self.form.refresh(frame)
-        else:
-            self.form.hide()
-        return True
-
-    def family(self) -> Iterator[Control]:
-        yield self
-        yield from self.form.family()
+        across = QBoxLayout.Direction.LeftToRight
+        # In a lesson a button may stand for a whole column of controls.
+        self.rows.setDirection(
+            QBoxLayout.Direction.TopToBottom if frame.board.is_guided else across
+        )
+        return super().sync(frame)

@@ -13,7 +13,7 @@ class Group(StrEnum):
 
     MAIN = "Show"
     VIEWS = "More views"
-    OVERLAYS = "More on the plot"
+    OVERLAYS = "More"
     TRY = "Try it yourself"
     COMPARE = "Compare"
 
@@ -34,5 +34,5 @@ class Feature:
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        """Options to list under the switch while it is on."""
+        """Its options: a view has them under a button, and an overlay under the data plot."""
         return []

@@ -64,6 +64,8 @@ def whole_numbers(low: int, high: int) -> Scale:
 
 
 class Slider(Control):
+    span = 1
+
     def __init__(
         self,
         session: Session,

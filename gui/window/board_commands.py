@@ -179,6 +179,16 @@ def _data(session: Session) -> Iterator[Command]:
             load = partial(pick, key, source.title)
             yield Command(f"data-{key}", source.title, f"Data/{menu}", load, enabled=offered)
     yield Command(
+        "snap",
+        "Snap points to the grid",
+        "Data",
+        _change(session, lambda board: board.with_display(snap=not board.display.snap)),
+        ("#",),
+        "Place and move points at round numbers, which are easy to work with by hand",
+        section=1,
+        checked=lambda: session.board.display.snap,
+    )
+    yield Command(
         "label",
         "Label by height",
         "Data",

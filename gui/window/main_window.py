@@ -50,6 +50,7 @@ class MainWindow(Shell):
         self.lessons.started_or_ended.connect(self.rebuild)
         self.lessons.turning.connect(self._leave_stage)
         self.lessons.turned.connect(self._enter_stage)
+        self.session.command_asked.connect(lambda key: self.commands[key].trigger())
         self.session.changed.connect(self._sync_commands)
         self.session.interacted.connect(self._sync_commands)
         self.setMinimumSize(700, 425)

@@ -7,11 +7,15 @@ from itertools import chain
 from PySide6.QtCore import Qt
 
 from gui.lessons.player import Lessons
-from gui.panels.switches import SWITCHED
-from gui.panels.view_grid import ViewGrid, with_maximised
+from gui.panels.switches import SWITCHED, switched
+from gui.panels.table import TableTab
+from gui.panels.view_grid import ViewGrid
+from gui.panels.view_header import with_maximised
 from gui.views.plotting.view import Pointer, View
+from gui.views.topics import TOPICS, Topic, is_current, with_topic
 from gui.widgets.commands import Command
 from gui.widgets.feature import Feature, Group
+from gui.widgets.popover import dismiss_popover
 from gui.widgets.shell import Shell
 from gui.window import help_dialogs
 from gui.window.appearance import Appearance
@@ -29,19 +33,39 @@ def window_commands(
         return feature.applies(session.board) and session.board.offers(feature.key)
 
     def switch(feature: type[Feature]) -> None:
-        session.apply(session.board.showing(feature.key, not is_on(feature)), feature.title)
+        session.apply(switched(feature, session.board, not is_on(feature)), feature.title)
 
     for section, group in enumerate(Group):
         for feature in (each for each in SWITCHED if each.group is group):
+            is_view = issubclass(feature, View)
             yield Command(
                 f"show-{feature.key}",
                 feature.title,
-                "View/Show",
+                "View/Views" if is_view else "View/On the plot",
                 partial(switch, feature),
-                section=section,
+                hint=feature.hint,
+                section=0 if is_view else section,
                 enabled=partial(offered, feature),
                 checked=partial(is_on, feature),
             )
+
+    def put_up(topic: Topic) -> None:
+        session.apply(with_topic(session.board, topic))
+
+    def is_up(topic: Topic) -> bool:
+        return is_current(session.board, topic)
+
+    for number, topic in enumerate(TOPICS, start=1):
+        yield Command(
+            f"topic-{topic.key}",
+            topic.title,
+            "View/Topic",
+            partial(put_up, topic),
+            (str(number),),
+            topic.hint,
+            enabled=lambda: not session.board.is_guided,
+            checked=partial(is_up, topic),
+        )
 
     def views() -> list[View]:
         return view_grid().visible()
@@ -62,9 +86,10 @@ def window_commands(
         view = views()[(here + 1) % len(views())]
         view.clearFocus()
         view.setFocus(Qt.FocusReason.TabFocusReason)
-        view_grid().beside.ensureWidgetVisible(view, 0, 0)
 
     def escape() -> None:
+        if dismiss_popover(window):
+            return
         if session.solving.busy:
             session.cancel_solve()
         elif session.interaction.selection:
@@ -78,6 +103,22 @@ def window_commands(
         if not session.playback.beat(forwards) and lessons.active:
             lessons.next_stage() if forwards else lessons.previous_stage()
 
+    def type_in() -> None:
+        session.apply(session.board.with_display(tab=TableTab.key))
+        session.flush()
+        for table in window.findChildren(TableTab):
+            table.setFocus()
+
+    yield Command(
+        "type-in",
+        "Type in points",
+        "Data",
+        type_in,
+        ("T",),
+        "Open the Table, to type the points' values",
+        section=1,
+        enabled=lambda: session.board.offers(TableTab.key),
+    )
     yield Command("zoom-in", "Zoom in", "View", partial(zoom, 0.8), ("+", "="))
     yield Command("zoom-out", "Zoom out", "View", partial(zoom, 1.25), ("-",))
     view = partial(Command, menu="View", section=4)

@@ -13,6 +13,7 @@ from gui.panels.toolbar import Toolbar
 from gui.panels.transport import Transport
 from gui.panels.view_grid import ViewGrid, second_share
 from gui.widgets.basics import box, tool_button
+from gui.widgets.popover import open_popover
 from gui.widgets.shell import Shell
 from gui.window.appearance import Appearance
 
@@ -64,6 +65,7 @@ class Workspace(QWidget):
         # Only now that they are in the window do the controls know the size of their type.
         self.side.refresh()
         self.toolbar.refresh()
+        self.view_grid.options.refresh()
         self.drawer.follow()
         self._offer_tabs()
         session.changed.connect(self._offer_tabs)
@@ -71,15 +73,17 @@ class Workspace(QWidget):
     def order_focus(self) -> None:
         """Controls are made as they are needed, so Tab's order must be worked out afresh."""
         chain: list[QWidget] = []
-        for part in (self.side, self.toolbar, self.transport, self.drawer):
+        popover = open_popover(self)
+        parts = (self.side, self.toolbar, self.view_grid, self.transport, self.drawer)
+        for part in [popover] if popover else parts:
             stops = [
                 widget
                 for widget in part.findChildren(QWidget)
                 if widget.isVisible() and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
             ]
             chain += sorted(stops, key=self._reading_order)
-            if part is self.toolbar:
-                chain += self.view_grid.visible()
+        if popover:
+            chain.insert(0, popover.opener)
         for first, second in pairwise(chain):
             QWidget.setTabOrder(first, second)
 

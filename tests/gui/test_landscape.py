@@ -102,7 +102,7 @@ def test_a_slice_is_through_the_pair_that_is_picked(user, qtbot):
     view = show(user, "blobs", scale=False)
     qtbot.keyClick(user.find("Up", QComboBox), Qt.Key.Key_Up)
     user.use(user.board.with_display(notation=Notation.BETA))
-    assert (view.x_axis.labelText, view.y_axis.labelText) == ("β₁ (x)", "β₂ (y)")
+    assert (view.x_axis.labelText, view.y_axis.labelText) == ("β₁ (x₁)", "β₂ (x₂)")
     assert place(view.optimum) == pytest.approx(user.frame.fit.coefficients)
     assert "Slice" in view.heading.text
     assert "held at the optimum" in view.subheading.text

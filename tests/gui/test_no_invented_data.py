@@ -26,7 +26,7 @@ def test_a_class_never_becomes_a_second_feature(user, source):
         user.load("sigmoid")
     before = user.view().heading.text
     user.press("2 features")
-    assert user.frame.fit is None and "These points have no y" in user.message
+    assert user.frame.fit is None and "These points have no x₂" in user.message
     user.press("1 feature")
     assert user.view().heading.text == before
     user.press("Linear")

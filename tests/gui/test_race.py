@@ -12,6 +12,7 @@ def legend(user, view="loss"):
 
 
 def labels(user):
+    user.find("End the race")
     return [each.text() for each in user.window.findChildren(QLabel) if each.isVisible()]
 
 
@@ -29,7 +30,7 @@ def test_one_click_races_descent_against_newton_from_one_start(user):
     for view in ("data", "loss", "landscape"):
         named = {key.text.split(":")[0]: key.colour for key in legend(user, view)}
         assert (named["Gradient descent"], named["Newton"]) == colours.solvers[1:3]
-    assert user.find("Descent against Newton") is None
+    assert not user.find("Descent against Newton").isEnabled()
     user.press("End the race")
     assert user.frame.timeline.rival is None
     assert legend(user) == ()

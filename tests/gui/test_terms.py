@@ -14,6 +14,7 @@ from gui.board.formula import formula_of
 from gui.board.solution import solve_board
 from gui.panels.switches import SWITCHED
 from gui.panels.table_model import TableModel
+from gui.views.catalogue import side_views
 from tests.gui.user import RIGHT
 from tests.survey import MODELS, board_of, survey, survey_board
 
@@ -253,6 +254,9 @@ def test_every_view_tab_and_export_takes_the_terms(user, dialogs, tmp_path, pick
         user.session.settle()
     user.hover(*np.mean(user.view().ranges, axis=1))
     fit = user.frame.fit
+    for view in side_views(user.board):
+        user.view(view.key)
+        user.session.settle()
     assert fit.step_count == 40 and user.view("holdout").sweep.result is not None
     reopened = board_from_dict(board_to_dict(user.board))
     np.testing.assert_array_equal(solve_board(reopened).fit.steps.losses, fit.steps.losses)

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from gui.board import presets
+from gui.widgets.popover import dismiss_popover
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN = Qt.KeyboardModifier.NoModifier
@@ -48,7 +49,13 @@ class User:
         return self.window.workspace.transport.message.text()
 
     def view(self, key="data"):
-        return self.window.workspace.view_grid.views[key]
+        """If it is behind a tab, the tab is clicked."""
+        grid = self.window.workspace.view_grid
+        tab = grid.tabs.buttons.get(key)
+        if tab is not None and tab.isVisible() and not tab.isChecked():
+            QTest.mouseClick(tab, LEFT)
+            self.session.flush()
+        return grid.views[key]
 
     def overlay(self, key):
         return next(overlay for overlay in self.view().active if overlay.key == key)
@@ -109,27 +116,41 @@ class User:
             self.settle()
 
     def find(self, name, kind=QWidget):
-        """The visible widget with this accessible name or text, opening folds if need be."""
-        while True:
+        """The visible widget with this accessible name or text, opening popovers if need be."""
+        openers = [
+            opener
+            for opener in self.window.findChildren(QToolButton)
+            if opener.property("role") == "opener" and opener.isVisible()
+        ]
+        for opener in (None, *openers):
+            if opener is not None:
+                QTest.mouseClick(opener, LEFT)
+                QApplication.processEvents()
             for widget in self.window.findChildren(kind):
                 text = widget.text() if isinstance(widget, QAbstractButton) else None
                 if widget.isVisible() and name in (widget.accessibleName(), text):
                     return widget
-            closed = [
-                fold
-                for fold in self.window.findChildren(QToolButton)
-                if fold.property("role") == "fold" and fold.isVisible() and not fold.isChecked()
-            ]
-            if not closed:
-                return None
-            QTest.mouseClick(closed[0], LEFT)
-            QApplication.processEvents()
+        dismiss_popover(self.window)
+        return None
 
     def press(self, name):
-        widget = self.find(name, QAbstractButton)
-        assert widget is not None, f"no button called {name}"
+        """A button or a tick box, or else a view in the list under the + button."""
+        if (widget := self.find(name, QAbstractButton)) is None:
+            self.from_menu("Add a view", name)
+            return
         QTest.mouseClick(widget, LEFT, PLAIN, QPoint(10, widget.height() // 2))
+        self.finish()
+
+    def from_menu(self, button, title):
+        menu = self.find(button, QAbstractButton).menu()
+        menu.aboutToShow.emit()
+        (action,) = (each for each in menu.actions() if each.text() == title)
+        action.trigger()
+        self.finish()
+
+    def finish(self):
         self.settle()
+        dismiss_popover(self.window)
 
     def type(self, title, text):
         """Type a value into the field of a slider."""
@@ -138,7 +159,7 @@ class User:
         field.selectAll()
         QTest.keyClicks(field, text)
         QTest.keyClick(field, Qt.Key.Key_Return)
-        self.settle()
+        self.finish()
 
     def choose(self, key):
         """Pick a menu item by its command's key."""
@@ -153,7 +174,7 @@ class User:
         assert index >= 0, [widget.itemText(at) for at in range(widget.count())]
         widget.setCurrentIndex(index)
         widget.activated.emit(index)
-        self.settle()
+        self.finish()
 
     def formula(self, text):
         field = self.find("Formula", QLineEdit)

@@ -121,7 +121,7 @@ class Axes3D(Caption):
     def _title(self, title: str, axis: int, ends: tuple[Floats, Floats], outwards: Floats) -> None:
         """As near to its axis as the ticks and the edge of the view allow."""
         line, room = self.metrics.height(), self.rect
-        longest = max(0.45 * room.width(), abs(ends[1][0] - ends[0][0]))
+        longest = max(0.7 * room.width(), abs(ends[1][0] - ends[0][0]))
         text = self.metrics.elidedText(title, Qt.TextElideMode.ElideRight, longest)
         spot = ends[1] if axis == 2 else (ends[0] + ends[1]) / 2
         way = np.array([-0.6, -0.8]) if axis == 2 else outwards

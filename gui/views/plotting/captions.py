@@ -17,7 +17,8 @@ from gui.views.plotting.items import cached
 from gui.widgets.theme import Theme, translucent
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-SMALLEST_TYPE = 0.86
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+_NUMBER = re.compile(r"\d[\d.]*")
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
@@ -44,6 +45,17 @@ def cut_to_fit(text: str, metrics: QFontMetricsF, width: float) -> str:
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
+def wrapped(text: str, metrics: QFontMetricsF, width: float, most: int) -> list[str]:
+    """In so many lines at most, of which the last is cut if need be."""
+    lines: list[str] = []
+    while len(lines) < most - 1 and (line := cut_to_fit(text, metrics, width)).endswith(" …"):
+        if not (line := line.removesuffix(" …").rstrip(" +−")):  # a sign stays with its number
+            break
+        lines.append(line)
+        text = text[len(line) :].strip()
+    return [*lines, cut_to_fit(text, metrics, width)]
+
+
 @guarded
 class Caption(QGraphicsItem):
     def __init__(self, theme: Theme) -> None:
@@ -63,43 +75,46 @@ class Caption(QGraphicsItem):
 
 @guarded
 class Heading(Caption):
-    """Text that shrinks to fit, then takes two lines if it has the height, and is then cut."""
+    """Text that wraps, and is cut only when its lines are full. It never shrinks."""
 
-    def __init__(self, theme: Theme, size: float, bold: bool = False) -> None:
+    def __init__(self, theme: Theme, size: float, bold: bool = False, muted: bool = False) -> None:
         super().__init__(theme)
-        self.size, self.bold, self.text, self.colour = size, bold, "", theme.palette.text
-        self.shorter = ""
-        self.height = QFontMetricsF(theme.font(size, bold)).height() + theme.px(2)
+        self._usual_colour = theme.palette.muted if muted else theme.palette.text
+        self.text, self.shorter, self.colour = "", "", self._usual_colour
+        self.font, self.flush_right = theme.font(size, bold), False
+        self.metrics = QFontMetricsF(self.font)
+        self.height = self.line_height = self.metrics.height() + 1
 
     def set(self, text: str, colour: str | None = None, shorter: str = "") -> None:
         """`shorter` stands in where the text would have to be cut."""
-        colour, self.shorter = colour or self.theme.palette.text, shorter
+        colour, self.shorter = colour or self._usual_colour, shorter
         if (text, colour) != (self.text, self.colour):
             self.text, self.colour = text, colour
             self.update()
 
+    @property
+    def outline(self) -> str:
+        """The text with room for any usual number, so that new numbers need no new lines."""
+        text = self.text.removesuffix("updating…").rstrip()
+        return _NUMBER.sub(lambda found: "0" * max(len(found[0]), 5 * ("." in found[0])), text)
+
+    def lines(self) -> list[str]:
+        room, width = max(1, round(self.rect.height() / self.line_height)), self.rect.width()
+        for text in (self.text, self.shorter or self.text):
+            if not (lines := wrapped(text, self.metrics, width, room))[-1].endswith(" …"):
+                break
+        return lines
+
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
-        metrics, width = QFontMetricsF(self.theme.font(self.size, self.bold)), self.rect.width()
-        for text in (self.text, self.shorter or self.text):
-            fitting = self.size * width / (metrics.horizontalAdvance(text) * 1.05 + 1)
-            if fitting >= SMALLEST_TYPE:
-                break
-        # Type that the user has enlarged may shrink further, back towards the usual size.
-        least = SMALLEST_TYPE / max(1.0, self.theme.scale)
-        font = self.theme.font(min(self.size, max(least, fitting)), self.bold)
-        metrics = QFontMetricsF(font)
-        lines = [cut_to_fit(text, metrics, width)]
-        if lines[0].endswith(" …") and self.rect.height() >= 2.1 * font.pixelSize():
-            first = lines[0].removesuffix(" …").rstrip(" +−")  # a sign stays with its number
-            lines = [first, cut_to_fit(text[len(first) :].strip(), metrics, width)]
-        painter.setFont(font)
+        painter.setFont(self.font)
         painter.setPen(QColor(self.colour))
-        height = self.rect.height() / len(lines)
-        for at, line in enumerate(lines):
-            room = QRectF(self.rect.x(), self.rect.y() + at * height, width, height)
-            painter.drawText(room, LEFT | Qt.TextFlag.TextDontClip, left_to_right(line))
+        flags = (RIGHT if self.flush_right else LEFT) | Qt.TextFlag.TextDontClip
+        for at, line in enumerate(self.lines()):
+            top = self.rect.y() + at * self.line_height
+            room = QRectF(self.rect.x(), top, self.rect.width(), self.line_height)
+            painter.drawText(room, flags, left_to_right(line))
 
 
 @guarded

@@ -3,7 +3,7 @@
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike, NDArray
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
@@ -114,12 +114,13 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
 
 
 class Label(pg.TextItem):  # type: ignore[misc]
-    """Plain text at a place on the plot."""
+    """Plain text at a place on the plot. A boxed one is a read-out, which may cover the rest."""
 
     def __init__(self, theme: Theme, size: float = 0.93, boxed: bool = False) -> None:
         colours = theme.palette
         fill = translucent(colours.paper, 0.95 if boxed else 0.75)
         super().__init__(color=colours.text, fill=fill, border=colours.line if boxed else None)
+        self.is_boxed, self._wanted_anchor = boxed, pg.Point(0, 1)
         self.setFont(theme.font(size))
         self.textItem.document().setDocumentMargin(theme.px(6 if boxed else 2))
         self.hide()
@@ -131,8 +132,24 @@ class Label(pg.TextItem):  # type: ignore[misc]
         self.setVisible(bool(text))
         if text:
             self.setText(left_to_right(text))
+            self._wanted_anchor = pg.Point(anchor)
             self.setAnchor(anchor)
             self.setPos(x, y)
+
+    def wanted_rect(self) -> QRectF:
+        """Where `set` put it, in the scene."""
+        size, anchor = self.textItem.boundingRect().size(), self._wanted_anchor
+        offset = QPointF(anchor.x() * size.width(), anchor.y() * size.height())
+        return QRectF(self.scenePos() - offset, size)
+
+    def shift(self, by: QPointF | None) -> None:
+        """Move it so many pixels from where `set` put it; None leaves it out."""
+        self.setOpacity(by is not None)
+        if by is not None:
+            size = self.textItem.boundingRect()
+            anchor = self._wanted_anchor - pg.Point(by.x() / size.width(), by.y() / size.height())
+            if anchor != self.anchor:
+                self.setAnchor(anchor)
 
     def beside(self, text: str, x: float, y: float, gap: float) -> None:
         """Put the text `gap` pixels from (x, y), on whichever side keeps it inside the plot."""

@@ -31,30 +31,42 @@ class Tags(pg.GraphicsObject):  # type: ignore[misc]
         self.theme, self._font = theme, theme.font(0.86)
         self._metrics = QFontMetricsF(self._font)
         self.tags: Sequence[Tag] = ()
+        self._taken: list[QRectF] = []
+        self._placed: list[tuple[str, QRectF]] | None = None
 
     def set(self, tags: Sequence[Tag] = ()) -> None:
         self.prepareGeometryChange()
-        self.tags = tags
+        self.tags, self._placed = tags, None
         self.update()
+
+    def avoid(self, taken: Sequence[QRectF]) -> list[QRectF]:
+        """Keep clear of these places in the scene, and return those that it then takes."""
+        before, self._taken, self._placed = self._placed, [*taken], None
+        if self.placed() != before:
+            self.update()
+        return [rect for _, rect in self.placed()]
 
     def boundingRect(self) -> QRectF:
         return self.viewRect() or QRectF()
 
     def placed(self) -> list[tuple[str, QRectF]]:
         """The texts that have room, each with its place in the scene."""
+        if self._placed is not None:
+            return self._placed
         to_scene, height, gap = self.sceneTransform(), self._metrics.height(), self.theme.px(10)
         room = to_scene.mapRect(self.boundingRect())
-        placed: list[tuple[str, QRectF]] = []
+        self._placed, taken = [], [*self._taken]
         for text, x, y in self.tags:
             point, width = to_scene.map(QPointF(x, y)), self._metrics.horizontalAdvance(text) + 2
             tops = point.y() - gap - height, point.y() + gap
             for top in (reversed(tops) if self._below else tops) if room.contains(point) else ():
                 rect = QRectF(point.x() - width / 2, top, width, height)
                 spaced = rect.adjusted(-gap / 2, 0, gap / 2, 0)  # or two numbers would read as one
-                if room.contains(rect) and not any(spaced.intersects(other) for _, other in placed):
-                    placed.append((text, rect))
+                if room.contains(rect) and not any(map(spaced.intersects, taken)):
+                    self._placed.append((text, rect))
+                    taken.append(rect)
                     break
-        return placed
+        return self._placed
 
     def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget) -> None:
         if not self.tags:

@@ -21,11 +21,15 @@ from gui.session.session import Session
 from gui.text.glossary import explained
 from gui.views.plotting.axis import Axis
 from gui.views.plotting.captions import Heading, Legend, LegendEntry
+from gui.views.plotting.headings import Headings
 from gui.views.plotting.items import Line
+from gui.views.plotting.label_spacing import space_labels
 from gui.widgets.basics import describe, tooltip
 from gui.widgets.feature import Feature
 from gui.widgets.theme import Theme
 
+TITLE_HEIGHT = 27
+LONGEST_TOOLTIP = 2_000
 Item = TypeVar("Item", bound=QGraphicsItem)
 DIRECTIONS: dict[int, tuple[int, int]] = {
     Qt.Key.Key_Left: (-1, 0),
@@ -55,8 +59,8 @@ class Gesture:
 class View(pg.GraphicsView, Feature):  # type: ignore[misc]
     """A plot that draws frames. It only works while it is visible."""
 
-    heading_size: ClassVar[float] = 1.0
-    has_subheading: ClassVar[bool] = True
+    heading_size: ClassVar[float] = 0.93
+    has_title: ClassVar[bool] = True  # above its heading; the data plot has only its equation
     has_axes: ClassVar[bool] = True
     share: ClassVar[int] = 2  # of the column beside the data, relative to the other views
 
@@ -68,9 +72,11 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.x_axis, self.y_axis = Axis("bottom", theme), Axis("left", theme)
-        self.heading = Heading(theme, self.heading_size, bold=self.has_subheading)
-        self.subheading, self.legend = Heading(theme, 0.93), Legend(theme)
-        for item in (self.box, self.heading, self.subheading, self.legend):
+        self.name, self.legend = Heading(theme, 1.0, bold=True), Legend(theme)
+        self.heading = Heading(theme, self.heading_size)
+        self.subheading = Heading(theme, 0.93, muted=True)
+        self._headings = Headings(self.heading, self.subheading)
+        for item in (self.box, self.name, self.heading, self.subheading, self.legend):
             self.scene().addItem(item)
         if self.has_axes:
             self.scene().addItem(self.x_axis)
@@ -78,6 +84,7 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.grid = self.add(Line(theme.pen(theme.palette.grid), pairs=True), z=-50)
         self.grid.opts["antialias"] = False
         self._titles = ("", "")
+        self._subject: object = None
         self._legend_height = 0.0
         self._gesture: Gesture | None = None
         self.has_focus_ring = False
@@ -86,7 +93,6 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
-        self.setMinimumSize(theme.px(120), theme.px(90))
         session.changed.connect(self.refresh)
         session.interacted.connect(self._follow_interaction)
 
@@ -134,13 +140,13 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
     def reserve_legend(self) -> None:
         """Go back to the least room: one line for a plot that must hold still, else none."""
         self.legend.set(())
-        self._legend_height = 0.0 if self.has_subheading else self.legend.line_height
+        self._legend_height = 0.0 if self.has_title else self.legend.line_height
         self.set_axes(self.ranges, *self._titles)
 
     def set_axes(self, ranges: tuple[Span, Span], x_title: str = "", y_title: str = "") -> None:
         """Show exactly these ranges. It costs nothing while nothing changes."""
         tickers = self.x_axis.ticker, self.y_axis.ticker
-        room = self.width(), self.height(), self._legend_height
+        room = self.width(), self.height(), self._legend_height, self._headings.lines
         self.ranges, self._titles = ranges, (x_title, y_title)
         if self.memo.changed("axes", ranges, self._titles, tickers, room):
             self._lay_out()
@@ -186,11 +192,33 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
     def refresh(self) -> None:
         frame = self.session.frame
         if self.isVisible() and self.applies(frame.board):
-            self.draw(frame)
+            self._draw_with_room(frame)
+            space_labels(self.scene().items(), self.box.geometry())
             if not self.session.playback.moving:
                 self.setAccessibleDescription(self.description(frame))
 
     # Layout and events.
+
+    def _draw_with_room(self, frame: Frame) -> None:
+        board, lines = frame.board, self._headings.lines
+        if self._subject != (subject := (board.roles, board.model, board.solver, board.degree)):
+            self._subject = subject
+            self._headings.reset()
+        self.draw(frame)
+        # In mid-drag a longer text is cut, or the plot would move under the hand.
+        if self.session.gesture is None or self._headings.lines != lines:
+            self._headings.grow(self._heading_room().width(), self.height())
+        if self._headings.lines != lines:
+            self.memo.forget()
+            self.set_axes(self.ranges, *self._titles)
+            self.draw(frame)
+
+    def _heading_room(self) -> QRectF:
+        px = self.theme.px
+        room = QRectF(self.rect()).adjusted(px(10), px(6), -px(10), -px(4))
+        if self.has_title:
+            return room.adjusted(0, px(TITLE_HEIGHT - 6), 0, 0)
+        return room.adjusted(0, 0, -self.corner_width, 0)
 
     def _follow_interaction(self) -> None:
         if self.isVisible() and self.applies(self.session.board):
@@ -202,24 +230,24 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         return bool(super().viewportEvent(event))
 
     def _explain_terms(self) -> None:
+        headings = f"{self.heading.text}\n{self.subheading.text}"
         for item, text in (
-            (self.heading, self.heading.text),
-            (self.subheading, self.subheading.text),
+            (self.heading, headings),
+            (self.subheading, headings),
             (self.legend, " ".join(key.text for key in self.legend.keys)),
             *zip((self.x_axis.label, self.y_axis.label), self._titles, strict=True),
         ):
-            item.setToolTip(tooltip(explained(text, self.session.board)))
+            is_cut = isinstance(item, Heading) and item.lines()[-1].endswith("…")
+            whole = f"{text.strip()[:LONGEST_TOOLTIP]}\n" * is_cut
+            item.setToolTip(tooltip(whole + explained(text, self.session.board)))
 
     def _lay_out(self) -> None:
         px = self.theme.px
         free = QRectF(self.rect()).adjusted(px(10), px(6), -px(10), -px(4))
-        self.heading.place(
-            QRectF(free.x(), free.y(), free.width() - self.corner_width, self.heading.height)
-        )
-        free.setTop(self.heading.rect.bottom())
-        if self.has_subheading:
-            self.subheading.place(QRectF(free.x(), free.y(), free.width(), self.subheading.height))
-            free.setTop(self.subheading.rect.bottom())
+        # In the window the title is a button, which lies over this row.
+        self.name.set(self.title * (self.has_title and not self.is_live))
+        self.name.place(QRectF(free.x(), free.y(), free.width(), self.name.line_height))
+        free.setTop(self._headings.place(self._heading_room()))
         self.legend.place(free.adjusted(0, free.height() - self._legend_height, 0, 0))
         free.adjust(0, px(8), -px(6), -self._legend_height - px(2))
         (left, right), (bottom, top) = self.ranges
@@ -273,6 +301,7 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
 
     def _redraw(self) -> None:
         self.memo.forget()
+        self._headings.reset()
         self.reserve_legend()
         self.refresh()
         self._follow_interaction()
@@ -306,7 +335,7 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if type(self).zoom is View.zoom or not self._over_plot(event):
-            event.ignore()  # so that a column of views can scroll
+            event.ignore()
         elif self._gesture is None:
             self.zoom(self._pointer(event), 0.85 ** (event.angleDelta().y() / 120))
 

@@ -11,7 +11,7 @@ from tests.gui.views.comparing import finish, fitted, legend, show
 @pytest.mark.parametrize("size", [60, 25_000])
 def test_the_slider_moves_the_matrix_and_the_dot(user, size):
     show(user, Recipe("blobs", size), "mistakes")
-    user.press("Threshold and ROC curve")
+    user.press("Threshold and ROC")
     user.type("Threshold", "0.8")
     finish(user)
     view, (X, y) = user.view("threshold"), fitted(user)

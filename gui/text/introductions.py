@@ -1,0 +1,32 @@
+"""The sentences that say what the model and the solver do, in words that need no course."""
+
+from engine.models.penalties import penalties_of
+from engine.numerals import number, shortened
+from engine.solvers.solver import SOLVERS
+from gui.board.board import Board
+
+LONGEST_NAME = 14
+
+
+def model_sentence(board: Board) -> str:
+    """It also names the settings that are folded away, if they change the fit."""
+    roles = board.roles
+    target, *names = (
+        shortened(board.name_of(name), LONGEST_NAME) for name in (roles.target, *roles.features)
+    )
+    what = "the chance of each class" if board.classifies else target
+    source = f"one feature (input), {names[0]}" if len(names) == 1 else f"{len(names)} features"
+    extras = [f"degree {board.degree}"] * (board.degree > 1)
+    extras += [
+        f"{penalty.strength.title.lower()} {number(value)}"
+        for penalty, value in penalties_of(board.settings).items()
+    ]
+    extras += ["no intercept"] * (not board.settings.intercept)
+    return f"Predicts {what} from {source}" + (f"; {', '.join(extras)}." if extras else ".")
+
+
+def solver_sentence(board: Board) -> str:
+    """What the solver does, or why others cannot be chosen."""
+    objections = (solver.objection(board.settings) for solver in SOLVERS.values())
+    reasons = dict.fromkeys(objection.what for objection in objections if objection)
+    return next(iter(reasons), "") or board.solver.hint
