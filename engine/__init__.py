@@ -10,11 +10,13 @@ from engine.settings import Settings
 from engine.solvers.steps import Step, Steps
 from engine.statistics.diagnostics import Diagnostics, diagnose
 from engine.statistics.inference import Bands
+from engine.statistics.resampling import Bootstrap, bootstrap
 from engine.statistics.summary import Coefficient, Confusion, Summary, summarise
 
 __all__ = [
     "Assessment",
     "Bands",
+    "Bootstrap",
     "Cancelled",
     "Coefficient",
     "Confusion",
@@ -27,6 +29,7 @@ __all__ = [
     "Step",
     "Steps",
     "Summary",
+    "bootstrap",
     "diagnose",
     "fit",
     "knn_predict",

@@ -22,6 +22,7 @@ class Bands:
 
     confidence: tuple[Floats, Floats]  # for the mean of y, or for the probability
     prediction: tuple[Floats, Floats] | None  # for one new y; linear only
+    errors: tuple[Floats, Floats]  # the standard errors of the score, and of one new y
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,12 +97,12 @@ class Uncertainty:
         terms = basis.expand(feature_rows(X, basis.features))
         score = self.best.basis_coefficients @ terms
         leverage = np.sum((self.root.T @ terms) ** 2, axis=0)
-        unit = self.critical * self.noise
-        mean, single = unit * np.sqrt(leverage), unit * np.sqrt(1 + leverage)
+        errors = self.noise * np.sqrt(leverage), self.noise * np.sqrt(1 + leverage)
+        mean, single = (self.critical * error for error in errors)
         if self.best.model.classifies:
             predict = self.best.model.predict
-            return Bands((predict(score - mean), predict(score + mean)), None)
-        return Bands((score - mean, score + mean), (score - single, score + single))
+            return Bands((predict(score - mean), predict(score + mean)), None, errors)
+        return Bands((score - mean, score + mean), (score - single, score + single), errors)
 
 
 def withheld(fit: Fit, at_last_step: bool) -> str | None:

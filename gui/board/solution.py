@@ -34,6 +34,13 @@ class Solution:
             return len(dropped_rows(board.table, board.roles))
         return len(board.table) - sum(len(part.y) for part in (self.sample, self.test) if part)
 
+    @cached_property
+    def diagnostics(self) -> engine.Diagnostics:
+        """Of the fitted rows, numbered as in the table. Raises InputError."""
+        if self.fit is None:
+            raise InputError("There is no fit to check.", self.error)
+        return engine.diagnose(self.fit, self.sample.X, self.sample.y, self.sample.rows)
+
     def suits(self, board: Board) -> bool:
         """Whether this fit can stand in on `board` until a new one arrives."""
         return _shape(self.board) == _shape(board)

@@ -32,6 +32,8 @@ from gui.text.calls import r_call, statsmodels_call
 from gui.text.codings import feature_codings
 from gui.text.left_out import left_out_notes
 from gui.text.narration import capitalised
+from gui.text.parameters import parameter_order
+from gui.text.probe import percent
 from gui.text.readouts import drop_reason
 from gui.text.report import Report
 from gui.text.summary_tables import (
@@ -175,10 +177,13 @@ class SummaryTab(PageTab):
         )
         if self.memo.changed("terms", report.fit.terms):
             self.scroller.verticalScrollBar().setValue(0)
-        if self.memo.changed("report", report, board.class_names):
+        if self.memo.changed("report", report, board.class_names, board.display.notation):
             estimated = report.fit.coefficients is not None
+            order = parameter_order(replace(report.board, display=board.display))
             self.coefficients.set(
-                coefficient_columns(summary, report.parameters, number, number) if estimated else ()
+                coefficient_columns(summary, report.parameters, number, number, order)
+                if estimated
+                else ()
             )
             found = measures(summary, number)
             self.measures.set(found[:MAIN_MEASURES])
@@ -226,6 +231,6 @@ def _setting(frame: Frame) -> str:
         parts.append(f"{solution.dropped:,} dropped for {drop_reason(roles)}")
     if board.classifies:
         parts.append(
-            f"{board.class_titles[1]} is predicted from probability {number(board.threshold)} up"
+            f"{board.class_titles[1]} is predicted from probability {percent(board.threshold)} up"
         )
     return "; ".join(parts) + "."

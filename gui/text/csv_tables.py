@@ -7,12 +7,12 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from engine import Fit, InputError, Predictor, diagnose
+from engine import Fit, InputError, Predictor
 from engine.data.dates import date_text
 from engine.data.formula.sampling import meeting_conditions
 from engine.data.table import Column, Kind, Sample
 from engine.models.predictor import positive
-from engine.statistics.loss_value import objective_name
+from engine.statistics.loss_value import loss_factor, objective_name
 from engine.types import Floats, Monitor
 from gui.board.board import Board
 from gui.board.leaving_out import is_left_out
@@ -75,11 +75,10 @@ def point_columns(board: Board, predictor: Predictor | None, test: Sample | None
 
 def influence_columns(solution: Solution | None) -> list[Column]:
     """How much each fitted row sways the optimum. There are none if it cannot be measured."""
-    if solution is None or solution.fit is None:
+    if solution is None:
         return []
-    sample = solution.sample
     try:
-        found = diagnose(solution.fit, sample.X, sample.y, sample.rows)
+        found = solution.diagnostics
     except InputError:
         return []
     cells = np.full((3, len(solution.board.table)), np.nan)
@@ -90,10 +89,13 @@ def influence_columns(solution: Solution | None) -> list[Column]:
 def step_columns(fit: Fit) -> list[Column]:
     """A row for each step, with the parameters in the data's own units."""
     steps, settings = fit.steps, fit.settings
-    loss = objective_name(settings)
-    columns = [Column("step", np.arange(len(steps), dtype=float)), Column(loss, steps.losses)]
+    loss, factor = objective_name(settings), loss_factor(fit)
+    columns = [
+        Column("step", np.arange(len(steps), dtype=float)),
+        Column(loss, factor * steps.losses),
+    ]
     if steps.gaps is not None:
-        columns.append(Column("loss − best", steps.gaps))
+        columns.append(Column("loss − best", factor * steps.gaps))
     names = [f"coefficient of {term}" for term in fit.terms] + ["intercept"] * settings.intercept
     columns += [Column(*each) for each in zip(names, steps.parameters.T, strict=True)]
     if steps.searches:

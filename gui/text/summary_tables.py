@@ -21,9 +21,14 @@ class Statistic:
 
 
 def coefficient_columns(
-    summary: Summary, parameters: Polynomial, write: Write, write_estimate: Write
+    summary: Summary,
+    parameters: Polynomial,
+    write: Write,
+    write_estimate: Write,
+    order: Sequence[int] | None = None,
 ) -> list[Statistic]:
-    """Each column has a cell for each term. What is withheld has no column."""
+    """Each column has a cell for each parameter, in `order`. What is withheld has no column."""
+    rows = summary.table if order is None else [summary.table[at] for at in order]
     spreads = dict(zip(map(id, summary.table), parameters.spreads.tolist(), strict=True))
 
     def interval(row: Coefficient) -> str:
@@ -34,10 +39,10 @@ def coefficient_columns(
         return f"{write(low, spread)} to {write(high, spread)}"
 
     def column(name: str, hint: str, cell: Callable[[Coefficient], str]) -> Statistic:
-        return Statistic(name, hint, tuple(map(cell, summary.table)))
+        return Statistic(name, hint, tuple(map(cell, rows)))
 
     has_odds = summary.model.classifies
-    outcome = "log-odds" if has_odds else "prediction"
+    outcome = "log-odds (a natural log)" if has_odds else "prediction"
     columns = [
         column(
             "Term",
@@ -94,7 +99,7 @@ def measures(summary: Summary, write: Write) -> list[Statistic]:
     found = (
         (
             "Log-likelihood",
-            "The log of the probability that the fit gives to the labels: a sum over the points.",
+            "The natural log of the probability that the fit gives to the labels.",
             summary.log_likelihood,
         ),
         (

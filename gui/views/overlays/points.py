@@ -11,7 +11,7 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.board.groups import group_names, group_numbers, groups
 from gui.board.thinning import coincident
-from gui.text.readouts import cell_text
+from gui.text.readouts import cell_text, target_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import (
@@ -60,8 +60,8 @@ def left_out_dots(theme: Theme) -> Dots:
 def _height_text(board: Board, value: float) -> str:
     roles = board.roles
     if roles.trials or roles.target_transform:
-        return f"{'share' if roles.trials else roles.response.name} = {number(value)}"
-    return f"{roles.target} = {cell_text(board, roles.target, value)}"
+        return f"{'share' if roles.trials else target_text(board)} = {number(value)}"
+    return f"{board.name_of(roles.target)} = {cell_text(board, roles.target, value)}"
 
 
 class PointMarkers(Overlay):

@@ -1,5 +1,6 @@
-"""What the Check topic draws on the data plot."""
+"""Overlays that check a fit."""
 
+from gui.views.overlays.check.without_point import WithoutPoint
 from gui.views.overlays.overlay import Overlay
 
-OVERLAYS: tuple[type[Overlay], ...] = ()
+OVERLAYS: tuple[type[Overlay], ...] = (WithoutPoint,)
