@@ -16,9 +16,11 @@ from engine.numerics.design import DesignMatrix
 from engine.progress import monitored
 from engine.result import Fit, Status
 from engine.settings import Settings
+from engine.solvers import lasso_messages
 from engine.solvers.loop import run
 from engine.solvers.optimum import refined_optimum
 from engine.solvers.precision_checks import precision_loss
+from engine.solvers.proximal_newton import lasso_optimum
 from engine.solvers.separation import Separation
 from engine.solvers.setup import FitSetup, Optimum
 from engine.solvers.solver import SOLVERS, Solver, default_solver, loss_of
@@ -39,6 +41,8 @@ def fit(
     degree: int = 1,
     intercept: bool = True,
     ridge: float = 0.0,
+    lasso: float = 0.0,
+    standardise: bool = False,
     scale: bool = True,
     rate: float | None = None,
     loss_scale: str = "mean",
@@ -61,11 +65,14 @@ def fit(
     X : The features, with shape (rows, features). A flat list is one feature.
     y : The target. For logistic regression any two values; the later when sorted is class 1.
     model : "linear" or "logistic".
-    solver : "closed-form", "gd", "newton" or "adam". The default is the closed form where there
-        is one, and else Newton's method.
+    solver : "closed-form", "gd", "newton", "adam" or "coordinate". The default is the closed form
+        where there is one, coordinate descent for the lasso, and else Newton's method.
     degree : The highest total power of the features, from 1 to 10.
     intercept : Whether there is a constant term. It is the last parameter.
     ridge : λ. Adds λ‖w‖² to the mean loss, with w in the data's units and without the intercept.
+    lasso : λ. Adds λ‖w‖₁ in the same way, which sets some weights to exactly 0.
+    standardise : Whether the penalties are on the weights of the standardised terms: each
+        coefficient times its term's standard deviation. Results stay in the data's units.
     scale : Whether descent works on standardised terms. It changes the path, not the optimum.
     rate : The learning rate η. The default is safe, and slow enough to watch.
     loss_scale : The loss that η refers to: "mean", "half-mean" or "sum". λ refers to the mean.
@@ -89,6 +96,8 @@ def fit(
         degree=degree,
         intercept=intercept,
         ridge=ridge,
+        lasso=lasso,
+        standardise=standardise,
         scale=scale,
         rate=rate,
         loss_scale=loss_scale,
@@ -143,7 +152,7 @@ def solve(
         if model.classifies and abs(design.gram[-2, -1]) == design.n:
             steps = _no_steps(settings, design.basis)
             return Fit(settings, Status.ONE_CLASS, messages.ONE_CLASS, names, steps, setup)
-        found = _with_precision_checked(_fitted(setup, names))
+        found = _with_precision_checked((_lasso if setup.has_corners else _fitted)(setup, names))
         return found if given is None else replace(found, counts=given)
 
 
@@ -185,6 +194,26 @@ def _fitted(setup: FitSetup, names: Sequence[str]) -> Fit:
     status, message = _verdict(setup, names, outcome, separation)
     steps = _steps(setup, outcome)
     return Fit(settings, status, message, names, steps, setup, outcome.solver, bool(separation))
+
+
+def _lasso(setup: FitSetup, names: Sequence[str]) -> Fit:
+    """The active-set method finds the optimum, and then the chosen solver runs.
+
+    No exact solver applies, so a run that is too slow to arrive ends with that method's answer.
+    """
+    settings, best = setup.settings, lasso_optimum(setup)
+    setup = replace(setup, optimum=best)
+    outcome = _run(SOLVERS[settings.solver], setup)
+    status, message = _verdict(setup, names, outcome, None)
+    if best and status is Status.STEP_LIMIT and settings.max_steps is None:
+        outcome.solver.handed_over = len(outcome.run.losses) - 1
+        status, message = Status.CONVERGED, lasso_messages.handed_over(outcome.run)
+        theta = setup.objective.coordinates(best.predictor)
+        ended = outcome.run.ending_at(theta, best.predictor, best.loss)
+        outcome = outcome._replace(run=ended, optimum=best)
+    if best and best.tie:
+        status, message = Status.RANK_DEFICIENT, lasso_messages.tied(setup, names, best.tie)
+    return Fit(settings, status, message, names, _steps(setup, outcome), setup, outcome.solver)
 
 
 def _run(kind: type[Solver], setup: FitSetup, share: float = 1.0) -> _Outcome:

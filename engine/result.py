@@ -102,6 +102,12 @@ class Fit:
         return self.setup.objective if self.setup else None
 
     @property
+    def penalty_scales(self) -> Floats:
+        """What each coefficient is multiplied by before it is penalised: 1, or with `standardise`
+        its term's standard deviation."""
+        return self.setup.design.penalty_scales if self.setup else np.ones(len(self.terms))
+
+    @property
     def rate(self) -> float | None:
         """The learning rate that was used, if the solver has one."""
         return self.solver.rate if self.solver else None

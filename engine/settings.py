@@ -44,6 +44,8 @@ class Settings:
     max_steps: int | None = None
     extra: Mapping[str, float] = field(default_factory=dict, hash=False)
     loss_scale: str = "mean"
+    lasso: float = 0.0
+    standardise: bool = False
 
     def value(self, option: Option) -> Any:
         return getattr(self, option.key, self.extra.get(option.key, option.default))

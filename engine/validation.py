@@ -49,7 +49,7 @@ def check_settings(settings: Settings, rows: int, features: int) -> None:
         )
     for entry in settings.extra.items():
         _check_extra(*entry)
-    for name in ("intercept", "scale", "backtracking"):
+    for name in ("intercept", "scale", "backtracking", "standardise"):
         if (switch := getattr(settings, name)) not in (True, False):
             raise InputError(f"{name} cannot be {switch!r}.", "Choose True or False.")
     size = parameter_count(features, settings.degree, settings.intercept)
@@ -61,6 +61,7 @@ def check_settings(settings: Settings, rows: int, features: int) -> None:
     rate, batch, limit = settings.rate, settings.batch_size, settings.max_steps
     for valid, name, value, wanted in (
         (_real(settings.ridge), "ridge penalty", settings.ridge, "zero or a positive number"),
+        (_real(settings.lasso), "lasso penalty", settings.lasso, "zero or a positive number"),
         (rate is None or (_real(rate) and rate > 0), "learning rate", rate, "a positive number"),
         (
             settings.loss_scale in LOSS_SCALES,

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.models.penalties import penalties_of, total_penalty
+from engine.models.penalties import penalty_choice, total_penalty
 from engine.numerics.factorisation import quiet
 from engine.result import Fit
 from engine.settings import Settings
@@ -13,7 +13,7 @@ from engine.types import Floats, Indices
 
 
 def same_loss(one: Settings, other: Settings) -> bool:
-    return (loss_of(one), penalties_of(one)) == (loss_of(other), penalties_of(other))
+    return (loss_of(one), penalty_choice(one)) == (loss_of(other), penalty_choice(other))
 
 
 def same_optimum(one: Settings, other: Settings) -> bool:
@@ -32,6 +32,8 @@ def scored(run: Fit, steps: Indices, judge: Settings) -> Floats:
         return run.steps.losses[steps]
     objective = replace(run.setup, point_loss=loss_of(judge), penalties={}).conditioned
     path = run.steps.some(steps)
-    penalty = total_penalty(penalties_of(judge), path.parameters[:, : path.basis.terms])
+    penalties, is_standardised = penalty_choice(judge)
+    scales = run.setup.design.deviations if is_standardised else 1.0
+    penalty = total_penalty(penalties, scales * path.parameters[:, : path.basis.terms])
     losses = objective.losses(objective.path(path)) + penalty
     return np.clip(np.nan_to_num(losses, nan=np.inf), 0.0, 1e300)

@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.geometry.contours import Path
 from engine.models.objective import Objective
-from engine.models.penalties import total_penalty
 from engine.models.predictor import Predictor
 from engine.numerics.factorisation import quiet
 from engine.result import Fit
@@ -130,7 +129,7 @@ class LossSlice:
         means = np.concatenate(
             [self.setup.point_loss.curve(block @ signed) @ shares for block in blocks]
         )
-        return np.asarray(means + total_penalty(self.setup.penalties, thetas @ self.objective.W.T))
+        return np.asarray(means + self.objective.penalty_at(thetas))
 
     @cached_property
     def _error(self) -> tuple[float, Floats]:

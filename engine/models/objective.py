@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from engine.arrays import feature_rows
 from engine.models.model import Loss, Model, Repeated
-from engine.models.penalties import Strengths, total_penalty
+from engine.models.penalties import Strengths, corner_slope, smooth_part, total_penalty
 from engine.models.predictor import Predictor, PredictorPath
 from engine.numerics.coordinates import Coordinates
 from engine.numerics.factorisation import Gram, quiet
@@ -46,8 +46,14 @@ class Objective:
     ) -> None:
         self.model, self.point_loss, self.penalties = model, point_loss, penalties
         self.rows, self.system, self.n = rows, system, rows.design.n
-        self.W = system.to_parameters[: rows.design.basis.terms]  # the weights w are W @ θ
         self.latest: tuple[bytes, Quadratic] | None = None
+
+    @cached_property
+    @quiet
+    def W(self) -> Floats:
+        """The penalised weights w are W @ θ."""
+        data = self.rows.design
+        return data.penalty_scales[:, None] * self.system.to_parameters[: data.basis.terms]
 
     # The formulas.
 
@@ -61,7 +67,7 @@ class Objective:
             for some in (slice(at, at + count) for at in range(0, len(thetas), count)):
                 checkpoint()
                 totals[some] += point_loss(thetas[some] @ X.T, y).value().sum(axis=1)
-        return np.asarray(totals / self.n + total_penalty(self.penalties, thetas @ self.W.T))
+        return np.asarray(totals / self.n + self.penalty_at(thetas))
 
     def loss(self, theta: ArrayLike) -> float:
         return float(self.losses(np.asarray(theta)[None])[0])
@@ -115,11 +121,57 @@ class Objective:
     def hessian(self, theta: ArrayLike) -> Floats:
         return self.quadratic(np.array(theta, dtype=np.float64)).hessian.matrix.copy()
 
+    def partial_derivatives(self, theta: Floats, j: int) -> tuple[float, float]:
+        """∂L/∂θⱼ and ∂²L/∂θⱼ², for less work than the whole gradient."""
+        if bowl := self._bowl:
+            row = bowl.hessian.matrix[j]
+            return bowl.gradient[j] + row.dot(theta), row[j]
+        slope = curvature = 0.0
+        for X, y, point_loss in self._each_block():
+            points, column = point_loss(X @ theta, y), X[:, j]
+            slope += column.dot(points.derivative()) / self.n
+            curvature += (column * column).dot(points.curvature()) / self.n
+        if self.penalties:
+            slope += self.penalty_gradient(theta)[j]
+            curvature += np.square(self._penalty_rows(theta)[:, j]).sum()
+        return slope, curvature
+
+    @cached_property
+    def is_quadratic(self) -> bool:
+        return self.point_loss.is_quadratic and all(each.is_quadratic for each in self.penalties)
+
+    @cached_property
+    def _bowl(self) -> Quadratic | None:
+        """If L is a quadratic, its derivatives at zero give those everywhere."""
+        return self.quadratic(np.zeros(len(self.system.from_basis))) if self.is_quadratic else None
+
+    def with_penalties(self, penalties: Strengths) -> "Objective":
+        other = Objective(self.model, self.point_loss, penalties, self.rows, self.system)
+        other.blocks = self.blocks
+        return other
+
+    @cached_property
+    def smooth(self) -> "Objective":
+        """All of L but the lasso, which has no derivative at 0."""
+        return self.with_penalties(smooth_part(self.penalties))
+
+    @cached_property
+    def thresholds(self) -> Floats:
+        """The lasso is Σ thresholdsⱼ·|θⱼ|, in coordinates that keep each weight apart."""
+        slope = corner_slope(self.penalties)
+        return slope * np.abs(self.W).sum(axis=0) if slope else np.zeros(self.rows.design.size)
+
     @quiet
+    def penalty_at(self, thetas: Floats) -> Floats | float:
+        """For one θ, or for one in each row."""
+        return total_penalty(self.penalties, thetas @ self.W.T) if self.penalties else 0.0
+
     def penalty(self, theta: ArrayLike) -> float:
-        return float(total_penalty(self.penalties, self.W @ np.asarray(theta)))
+        return float(self.penalty_at(np.asarray(theta)))
 
     def penalty_gradient(self, theta: ArrayLike) -> Floats:
+        if not self.penalties:
+            return np.zeros(np.shape(theta))
         w = self.W @ np.asarray(theta)
         slopes = (strength * each.derivative(w) for each, strength in self.penalties.items())
         return self.W.T @ sum(slopes, np.zeros(len(w)))

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.numerics.design import DesignMatrix
-from engine.numerics.factorisation import column_norms
 from engine.types import Floats, Mask
 
 
@@ -62,24 +61,18 @@ def standard_coordinates(design: DesignMatrix, curvature: float) -> Coordinates:
 
     Without an intercept a term is only scaled, by its root mean square. Ridge adds curvature of
     its own, so the divisor is √(variance + 2λ / curvature), where `curvature` is the most that one
-    point's loss can have: the Hessian then still has an even diagonal.
+    point's loss can have: the Hessian then still has an even diagonal. For a penalty on
+    standardised terms, λ is multiplied by the variance.
     """
     basis, size, terms = design.basis, design.size, design.basis.terms
-    identity = np.eye(size)
-    means = design.gram[:size, -2] / design.n
-    to_basis = basis.centred(identity)  # column j is term j, written in the basis
-    term_means = means @ to_basis
-    from_basis = np.zeros((size, size))
-    to_terms = identity.copy()
+    to_basis, term_means, spread = design.centred_terms()
+    from_basis, to_terms = np.zeros((size, size)), np.eye(size)
     if basis.intercept:
-        to_basis[-1, :terms] = -means[:terms] @ to_basis[:terms, :terms]
         to_terms[-1, :terms] = -term_means[:terms]
-        from_basis[-1] = means
-    spread = column_norms(design.factor.root @ to_basis) / design.n**0.5
-    constant = spread <= 1e-15 * np.abs(term_means)
-    to_basis[:, constant] = 0.0
-    spread[constant] = 0.0
-    spread = np.hypot(spread, np.ldexp((2 * design.ridge / curvature) ** 0.5, -basis.term_powers))
+        from_basis[-1] = design.gram[:size, -2] / design.n
+    if design.ridge:
+        added = (2 * design.ridge / curvature) ** 0.5 * design.penalty_scales
+        spread[:terms] = np.hypot(spread[:terms], np.ldexp(added, -basis.term_powers[:terms]))
     spread[spread == 0] = 1.0
     spread[terms:] = 1.0
     to_parameters = np.ldexp(to_terms / spread, -basis.term_powers[:, None])
@@ -98,6 +91,13 @@ def basis_coordinates(design: DesignMatrix) -> Coordinates:
     to_parameters = design.basis.parameters(to_basis)
     nothing = np.zeros(from_basis.shape)
     return Coordinates(to_basis, to_parameters, from_basis, nothing, is_basis=not factor.redundant)
+
+
+def full_basis_coordinates(design: DesignMatrix) -> Coordinates:
+    """The basis coefficients of every term."""
+    identity = np.eye(design.size)
+    to_parameters = design.basis.parameters(identity)
+    return Coordinates(identity, to_parameters, identity, 0 * identity, is_basis=True)
 
 
 def orthonormal_coordinates(design: DesignMatrix) -> Coordinates:

@@ -2,12 +2,21 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
-from engine.arrays import require_finite
+from engine.arrays import out_of_range, require_finite
 from engine.numerics.basis import Basis, spans
-from engine.numerics.factorisation import EPSILON, Factor, blocked_qr, gram_factor, rank_factor
+from engine.numerics.factorisation import (
+    EPSILON,
+    Factor,
+    blocked_qr,
+    column_norms,
+    gram_factor,
+    quiet,
+    rank_factor,
+)
 from engine.numerics.sums import NARROW, augmented_gram, counted_gram
 from engine.progress import checkpoint
 from engine.settings import Settings
@@ -49,6 +58,7 @@ class DesignMatrix:
         """Unless the basis is anchored, each degree's terms begin those of the next."""
         self.X, self.y, self.rows, self.classes, self.ridge = X, y, len(y), classes, ridge
         self.counts, self.n = counts, self.rows if counts is None else int(counts.sum())
+        self.standardises = settings.standardise
         self.targets = 2 * y - 1 if classes else y  # as a loss takes them
         # A sample places the basis without a pass over the data. Any NaN, and any value too
         # far out for that basis, then shows in the sums.
@@ -177,6 +187,40 @@ class DesignMatrix:
         """The root mean square of y about its centre."""
         return math.ldexp((self.gram[-1, -1] / self.n) ** 0.5, self.y_power)
 
+    def centred_terms(self) -> tuple[Floats, Floats, Floats]:
+        """The terms of x / 2ᵏ as columns in the basis, their means, and their root mean squares.
+
+        With an intercept, each is first moved to a mean of 0. A constant one becomes exactly 0.
+        """
+        basis, terms, means = self.basis, self.basis.terms, self.gram[: self.size, -2] / self.n
+        to_basis = basis.centred(np.eye(self.size))
+        term_means = means @ to_basis
+        if basis.intercept:
+            to_basis[-1, :terms] = -means[:terms] @ to_basis[:terms, :terms]
+        spread = column_norms(self.factor.root @ to_basis) / self.n**0.5
+        rounding = np.sqrt(self.gram.diagonal()[: self.size] / self.n) @ np.abs(to_basis)
+        constant = spread <= np.maximum(1e-15 * np.abs(term_means), 1e-14 * rounding)
+        to_basis[:, constant], spread[constant] = 0.0, 0.0
+        return to_basis, term_means, spread
+
+    @cached_property
+    @quiet
+    def deviations(self) -> Floats:
+        """Each term's standard deviation, with n, in the data's units; 1 for a constant term."""
+        basis = self.basis
+        if not basis.intercept:
+            return term_deviations(self.X, basis.degree, self.counts)
+        spread = self.centred_terms()[2]
+        deviations = np.where(spread > 0, np.ldexp(spread, basis.term_powers), 1.0)[:-1]
+        if not ((deviations > 1e-300) & (deviations < 1e300)).all():
+            raise out_of_range("The terms")
+        return deviations
+
+    @property
+    def penalty_scales(self) -> Floats:
+        """What each coefficient is multiplied by before it is penalised."""
+        return self.deviations if self.standardises else np.ones(self.basis.terms)
+
     def noise(self, norms: Floats) -> Floats:
         """How much of each term, given their lengths, is only the rounding of the features."""
         basis, lengths = self.basis, norms.tolist()
@@ -202,3 +246,10 @@ class DesignMatrix:
             for span, block in self.blocks()
         )
         return rank_factor(blocked_qr(blocks, self.size), noise, self.basis.intercept)
+
+
+@quiet
+def term_deviations(X: Floats, degree: int, counts: Floats | None = None) -> Floats:
+    """`DesignMatrix.deviations`, for rows that have no design matrix."""
+    settings = Settings(degree=degree)
+    return DesignMatrix(X, np.zeros(len(X)), settings, classes=False, counts=counts).deviations

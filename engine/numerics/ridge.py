@@ -21,7 +21,7 @@ from engine.numerics.exact import cancelled_digits
 from engine.progress import checkpoint
 from engine.types import Floats
 
-_FEW_TERMS = 70  # up to this many, elimination in decimals is quick
+FEW_TERMS = 70  # up to this many, elimination in decimals is quick
 _SIMPLE = 4096  # a simple share is a whole number of these parts of a power of two
 
 
@@ -70,27 +70,30 @@ def ridge_coordinates(data: DesignMatrix) -> Coordinates:
         if data.factor.redundant:  # what is left of a huge copy must stay below the smallest term
             context.prec += 20 + int(np.ptp(basis.term_powers)) // 3
         # Many features are too slow in decimals, and at degree 1 they cancel little.
-        fine = basis.degree > 1 or size <= _FEW_TERMS
+        fine = basis.degree > 1 or size <= FEW_TERMS
         number, array = (Decimal, exact.decimals) if fine else (float, np.array)
         units = np.array([number(2) ** power for power in basis.term_powers.tolist()])
+        penalised = array(np.append(data.penalty_scales, 1.0)[:size])
+        units = units / penalised
         raw = _raw_root(data, data.factor.root, array) * (units / number(data.n**0.5))
         upper, inverse, pivots = _eliminated(raw, array(np.eye(size)), data)
-        floor = number(float(data.ridge) ** 0.5)
-        scales = np.array([max(pivot, floor) for pivot in pivots[:terms]] + [number(1)])[:size]
+        floor, one = number(float(data.ridge) ** 0.5), number(1)
+        scales = np.array([max(pivot, floor) or one for pivot in pivots[:terms]] + [one])[:size]
         parameters = inverse / scales
         to_basis = np.empty((size, size))
         for first in range(0, size, 8):
             checkpoint()
             some = slice(first, first + 8)
             to_basis[:, some] = basis.centred(parameters[:, some] * units[:, None], number)
-        from_parameters = (upper * scales[:, None]).astype(np.float64)
+        from_parameters = (upper * scales[:, None] * penalised).astype(np.float64)
+        to_parameters = (parameters / penalised[:, None]).astype(np.float64)
     from_basis = np.zeros((size, size))
     if basis.intercept:  # this coordinate is the mean score, which the basis gives accurately
         from_parameters[-1], from_basis[-1] = 0.0, data.gram[:size, -2] / data.n
     if not np.isfinite(to_basis).all():
         raise out_of_range("The terms")
     seen = np.array([bool(pivot) for pivot in pivots])
-    return Coordinates(to_basis, parameters.astype(np.float64), from_basis, from_parameters, seen)
+    return Coordinates(to_basis, to_parameters, from_basis, from_parameters, seen)
 
 
 def _eliminated(

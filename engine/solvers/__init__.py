@@ -5,3 +5,4 @@ from engine.solvers import closed_form
 from engine.solvers import gradient_descent
 from engine.solvers import newton
 from engine.solvers import adam
+from engine.solvers import coordinate_descent

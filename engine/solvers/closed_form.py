@@ -28,7 +28,7 @@ class ClosedForm(Solver):
 
     # How Fitboard describes it.
     key, title, phrase = "closed-form", "Closed form", "the closed form"
-    hint = "Solves the normal equations, in one go."
+    hint = "One formula gives the best fit, with no steps."
     is_exact, parts, solution_part = True, normal_equations.PARTS, 2
 
     @classmethod
@@ -39,11 +39,11 @@ class ClosedForm(Solver):
                 "The weights sit inside the sigmoid, so a zero gradient cannot be solved for them."
             )
             return Objection(f"{model.title} regression has no closed form.", why, remedy)
-        if any(
-            not each.is_quadratic and settings.value(each.strength) for each in PENALTIES.values()
-        ):
-            why = "A zero gradient gives linear equations only if the penalty is quadratic."
-            return Objection("This penalty has no closed form.", why, remedy)
+        for each in PENALTIES.values():
+            if not each.is_quadratic and settings.value(each.strength):
+                why = "A zero gradient gives linear equations only if the penalty is quadratic."
+                remedy = "Use coordinate descent." if each.corner else remedy
+                return Objection(f"The {each.key} penalty has no closed form.", why, remedy)
         return None
 
     def working(self, work: Working) -> Iterable[Line]:

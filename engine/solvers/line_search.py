@@ -1,4 +1,4 @@
-"""Two safeguards for Newton's method: backtracking, and damping of the Hessian."""
+"""Safeguards for steps that trust the curvature: backtracking, and damping of the Hessian."""
 
 import math
 
@@ -40,6 +40,14 @@ def backtrack(objective: Objective, theta: Floats, direction: Floats) -> LineSea
         ):
             return LineSearch(tuple(rejected), step_size)
     return None
+
+
+def overshoots(objective: Objective, before: Floats, after: Floats) -> bool:
+    """Whether a step to the lowest point of the local quadratic has raised the loss."""
+    if objective.model.classifies and score_change_bound(objective, after - before) < _SAFE_CHANGE:
+        return False
+    old, new = objective.losses([before, after])
+    return bool(new > old * (1 + 1e-14))
 
 
 def is_damped(objective: Objective, here: Quadratic) -> bool:

@@ -43,7 +43,7 @@ def _outweighs_penalty(data: DesignMatrix) -> bool:
 
     In a huge term that rounding is itself large, and the penalty takes it for a cheap way to fit.
     """
-    if not (data.ridge and data.factor.redundant) or simply_redundant(data):
+    if not (data.ridge and data.factor.redundant) or data.standardises or simply_redundant(data):
         return False
     if data.basis.degree == 1 and not data.basis.anchored:
         return False

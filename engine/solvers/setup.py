@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.models.model import Loss, Model
 from engine.models.objective import Objective
-from engine.models.penalties import Strengths
+from engine.models.penalties import Strengths, corner_slope
 from engine.models.predictor import Predictor
 from engine.numerics.coordinates import (
     Coordinates,
@@ -32,6 +32,9 @@ class Optimum:
     loss: float
     root_loss: float  # √loss, which survives where the loss underflows
     hessian: Gram | None  # in the best-conditioned coordinates; None where it is constant
+    # For the lasso. Its slope at each weight that balances the loss's: ±1, or between them at 0.
+    subgradient: Floats | None = None
+    tie: tuple[int, ...] = ()  # terms among which the lasso can move weight at no cost
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,6 +71,10 @@ class FitSetup:
     @property
     def is_quadratic(self) -> bool:
         return self.point_loss.is_quadratic and all(each.is_quadratic for each in self.penalties)
+
+    @property
+    def has_corners(self) -> bool:
+        return bool(self.penalties and corner_slope(self.penalties))
 
     @property
     def may_separate(self) -> bool:
@@ -137,6 +144,9 @@ class FitSetup:
         )
         away = moves @ self._optimum_root.T
         gaps[close] = np.vecdot(away, away) / 2
+        if (slopes := self.optimum.subgradient) is not None:  # a weight that should be 0 adds more
+            w = parameters[close, : len(slopes)] * self.design.penalty_scales
+            gaps[close] += corner_slope(self.penalties) * (np.abs(w) - slopes * w).sum(axis=1)
         return np.maximum(gaps, 0.0)
 
     @cached_property
@@ -154,7 +164,7 @@ class FitSetup:
     @quiet
     def local_root(self) -> Floats:
         """The root of the Hessian at the optimum, or of the largest Hessian if there is none."""
-        if self.optimum is None or self.is_quadratic:
+        if self.optimum is None or self.optimum.hessian is None:
             return self.objective.bound_root
         return self._optimum_root @ self.system.map_from(self.objective.system)
 
@@ -180,7 +190,7 @@ class FitSetup:
     @property
     @quiet
     def condition(self) -> float | None:
-        if self.redundant:
+        if self.design.factor.redundant and not self.design.ridge:
             return None
         return _positive(self.local_curvatures[0] / self.local_curvatures[-1])
 

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import overload
 
+import numpy as np
+
 from engine.models.predictor import Predictor, PredictorPath
 from engine.numerals import count
 from engine.types import Floats
@@ -35,6 +37,17 @@ class Run:
     @property
     def stopped(self) -> str:
         return f"Stopped after {self.step_text}"
+
+    def ending_at(self, theta: Floats, best: Predictor, loss: float) -> "Run":
+        """With one more step, to the optimum."""
+        trace = np.concatenate([self.trace[: len(self.losses), :1], [[theta], [theta]]])
+        return Run(
+            np.vstack([self.parameters, best.parameters]),
+            np.vstack([self.basis_coefficients, best.basis_coefficients]),
+            np.append(self.losses, loss),
+            Ending.ARRIVED,
+            trace,
+        )
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -17,7 +17,6 @@ from engine.solvers.setup import FitSetup
 from engine.solvers.steps import Ending, Run
 from engine.types import Floats, Indices, Mask
 
-_TOLERANCE = 5e-6  # five digits
 _SHOWN = 300  # steps that show weights growing for ever
 
 
@@ -49,12 +48,15 @@ class StoppingRule:
 class NearOptimum(StoppingRule):
     """Stops when each standardised coefficient agrees with the optimum to five digits."""
 
+    tolerance = 5e-6  # five digits
+    takes_batches = True
     most_steps = 20_000
     patience: float = 1_000  # steps without a new lowest loss
 
     def __init__(self, setup: FitSetup) -> None:
         super().__init__(setup)
-        self._objective, self.is_noisy = setup.objective, bool(setup.batch_rows)
+        self._objective = setup.objective
+        self.is_noisy = self.takes_batches and bool(setup.batch_rows)
         self.interval, self.expected_steps = steps_per_check(setup), SHORT_RUN
         if setup.optimum is None:
             self.max_steps = endless_steps(setup)
@@ -86,7 +88,11 @@ class NearOptimum(StoppingRule):
         if design.basis.intercept and spread and not design.classes:
             # Five digits of a large mean could still leave the line far from every point.
             sizes[-1] = min(sizes[-1], 100 * spread)
-        self._tolerance = _TOLERANCE * np.maximum(sizes, least)
+        self._tolerance = self.tolerance * np.maximum(sizes, least)
+
+    def _is_near(self, thetas: Floats, losses: Floats) -> Mask:
+        away = np.abs(thetas @ self._to_standard.T - self._goal)
+        return np.asarray((away - self._tolerance).max(axis=1) <= 0)
 
     def check(self, thetas: Floats) -> tuple[Floats, Ending | None]:
         losses = self._objective.losses(thetas)
@@ -95,8 +101,7 @@ class NearOptimum(StoppingRule):
         steps = np.arange(self._seen, self._seen + len(thetas))
         self._seen += len(thetas)
         if self.setup.optimum is not None:
-            away = np.abs(thetas @ self._to_standard.T - self._goal)
-            done, success = (away - self._tolerance).max(axis=1) <= 0, Ending.ARRIVED
+            done, success = self._is_near(thetas, losses), Ending.ARRIVED
         else:
             done, success = losses * self._objective.n < SEPARATED_LOSS, Ending.ENDLESS
         ended = done | self._diverged(thetas, losses, steps)

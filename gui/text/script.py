@@ -8,13 +8,15 @@ import numpy as np
 from engine import Fit
 from engine.data.table import Column, Kind
 from engine.errors import InputError
+from engine.models.loss_scale import scale_of
 from engine.models.model import MODELS
-from engine.models.penalties import penalties_of
+from engine.models.penalties import penalties_of, penalty_choice, smooth_part
 from engine.solvers.solver import SOLVERS, Script
 from engine.statistics.loss_value import loss_name, objective_name
 from gui.board.board import Board
 from gui.board.formula import formula_of
 from gui.board.solution import Solution
+from gui.text.left_out import left_out_notes
 from gui.text.script_functions import constant, functions
 
 MOST_INLINE_CELLS = 600  # a larger table goes in a file beside the script
@@ -51,6 +53,7 @@ def script(fit: Fit, solution: Solution, data: Sequence[Column] | str) -> str:
         _constants(fit, own),
         _data(fit, solution.board, data, tested),
         _design(fit, shifted),
+        _deviations(fit, shifted) if penalty_choice(settings)[1] else "",
         _scaling(fit, shifted) if scaled else "",
         functions(solver.setup, own, scaled),
         "\n".join(filter(None, (_start(fit, scaled), own.source))),
@@ -77,9 +80,9 @@ def _constants(fit: Fit, own: Script) -> str:
         f"{name} = {np.asarray(value).item()!r}"
         for name, value in {**values, **own.constants}.items()
     ]
-    if penalties:
+    if smooth := smooth_part(penalties):
         bounds = (
-            constant(p) + f" * {p.max_curvature / 2:g}" * (p.max_curvature != 2) for p in penalties
+            constant(p) + f" * {p.max_curvature / 2:g}" * (p.max_curvature != 2) for p in smooth
         )
         lines.append(f"STRENGTH = {' + '.join(bounds)}  # of the penalty, as a multiple of w @ w")
     if not SOLVERS[settings.solver].parts:
@@ -118,6 +121,7 @@ def _data(fit: Fit, board: Board, data: Sequence[Column] | str, tested: bool) ->
             lines.append(f"# {name!r} is in days since 1970-01-01.")
         elif column.is_category:
             lines.append(f"# In {name!r}, 0 is {column.labels[0]!r} and 1 is {column.labels[1]!r}.")
+    lines += [f"# {note}" for note in left_out_notes(board)]
     counted = ", then how many points it stands for" * bool(roles.weights)
     lines.append(f"# Each row has the features, then the target{counted}.")
     if isinstance(data, str):
@@ -175,13 +179,26 @@ def _design(fit: Fit, shifted: bool) -> str:
     return "\n".join([*lines, f"    return {matrix}", "", "", "X = design(x)"])
 
 
+def _deviations(fit: Fit, shifted: bool) -> str:
+    lines = ["# The penalty is on each coefficient times the standard deviation of its term."]
+    terms = "plain" if shifted else "X"
+    if shifted:
+        lines.append("plain = np.column_stack([x[:, term].prod(axis=1) for term in terms])")
+    lines.append(f"deviation = {terms}.std(axis=0)")
+    lines.append(
+        f"deviation[deviation <= 1e-14 * abs({terms}.mean(axis=0))] = 1  # constant columns"
+    )
+    return "\n".join(lines)
+
+
 def _scaling(fit: Fit, shifted: bool) -> str:
     settings = fit.settings
     why = "rounding does less harm" if SOLVERS[settings.solver].is_exact else "descent is quicker"
     lines = [f"# Scale the columns, so that {why}. to_units @ theta is in the data's units."]
     square = "X.var(axis=0)" if settings.intercept else "(X**2).mean(axis=0)"
-    if penalties_of(settings):
+    if smooth_part(penalties_of(settings)):
         square += f" + {2 / MODELS[settings.model].losses[0].max_curvature:g} * STRENGTH"
+        square += " * deviation**2" * settings.standardise
     lines.append(f"spread = np.sqrt({square})")
     if fit.rank < len(fit.terms) + settings.intercept:
         lines.append("spread[spread <= 1e-14 * abs(X.mean(axis=0))] = 1  # constant columns")
@@ -204,7 +221,7 @@ def _results(fit: Fit, scaled: bool, tested: bool) -> str:
         'print("Fit of", target)',
         "for name, value in zip(names, parameters):",
         '    print(f"{name:>20}  {value:.10g}")',
-        f'print("{objective_name(settings)}:", loss(theta))',
+        f'print("{objective_name(settings)}:", {scale_of(settings).python("loss(theta)", "n")})',
     ]
     if tested:
         rows = "design(held_out[:, :-1])"

@@ -1,6 +1,6 @@
 """The exported script's loss and its derivatives, as source code."""
 
-from engine.models.penalties import Penalty
+from engine.models.penalties import Penalty, smooth_part
 from engine.solvers.line_search import DAMPING
 from engine.solvers.setup import FitSetup
 from engine.solvers.solver import Script
@@ -16,17 +16,19 @@ def constant(penalty: type[Penalty]) -> str:
 def functions(setup: FitSetup, solver: Script, scaled: bool) -> str:
     """Only those that the solver uses."""
     loss, penalties = setup.point_loss.python, [(constant(p), p.python) for p in setup.penalties]
+    smooth = [(constant(p), p.python) for p in smooth_part(setup.penalties)]
     w = "    w = W @ theta\n" * bool(penalties)
     blocks = [_SIGMOID] * ("sigmoid(" in "".join(loss)) + [
         f"def mean_loss(score, y):\n    return np.mean({loss.value})",
         f"def loss(theta):\n{w}    return mean_loss(X @ theta, y)"
         + "".join(f" + {name} * np.sum({each.value})" for name, each in penalties),
     ]
+    w = '    """Without the lasso."""\n' * setup.has_corners + w * bool(smooth)
     if "gradient(" in solver.source:
         blocks.append(
             f"def gradient(theta, X, y):\n{w}    score = X @ theta\n"
             f"    derivative = {loss.first}\n    return X.T @ derivative / len(y)"
-            + "".join(f" + {name} * W.T @ ({each.first})" for name, each in penalties)
+            + "".join(f" + {name} * W.T @ ({each.first})" for name, each in smooth)
         )
     if "hessian(" in solver.source:
         damping = (
@@ -36,8 +38,12 @@ def functions(setup: FitSetup, solver: Script, scaled: bool) -> str:
         blocks.append(
             f"def hessian(theta):\n{w}    score = X @ theta\n    curvature = {loss.second}\n"
             f"{damping}    return (X.T * curvature) @ X / n"
-            + "".join(f" + {name} * (W.T * ({each.second})) @ W" for name, each in penalties)
+            + "".join(f" + {name} * (W.T * ({each.second})) @ W" for name, each in smooth)
         )
-    weights = ("to_units" if scaled else "np.eye(len(names))") + "[:-1]" * setup.settings.intercept
+    weights = "to_units" if scaled else "np.eye(len(names))"
+    if setup.settings.standardise:
+        weights = "np.diag(deviation)" + " @ to_units" * scaled
+        weights = f"({weights})" if scaled and setup.settings.intercept else weights
+    weights += "[:-1]" * setup.settings.intercept
     header = f"W = {weights}  # W @ theta is the penalised coefficients\n\n" * bool(penalties)
     return header + "\n" + "\n\n\n".join(blocks) + "\n"

@@ -13,7 +13,7 @@ from engine.geometry.local_view import estimated_cost
 from engine.geometry.loss_contours import BAND_COUNT, FLAT, loss_contours, profile
 from engine.geometry.loss_slice import MOST_ROWS, LossSlice
 from engine.geometry.run_path import drawn_in, framing, route
-from engine.models.penalties import penalties_of
+from engine.models.penalties import penalty_choice
 from engine.numerals import number
 from engine.solvers.solver import SOLVERS, loss_of
 from gui.board.board import UNZOOMED, Board
@@ -209,7 +209,7 @@ class LandscapeView(View):
 
     def _draw_contours(self, solved: Board, loss_slice: LossSlice, rough: bool) -> None:
         settings = solved.settings
-        loss = solved.question.data, solved.split, penalties_of(settings), loss_of(settings)
+        loss = solved.question.data, solved.split, penalty_choice(settings), loss_of(settings)
         state = loss, self._framed.axes, loss_slice.centre.tobytes(), self.ranges
         # A gesture that leaves the loss as it is, such as turning the rate, keeps it fine.
         is_new = not self._placing and self.memo.changed("contours", state)

@@ -1,0 +1,92 @@
+"""A weight for each term, as the lasso needs, with the basis to evaluate them in."""
+
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from engine.numerics import exact
+from engine.numerics.active_set import Values, active_set_path, is_well_conditioned
+from engine.numerics.basis import Basis
+from engine.numerics.ridge import FEW_TERMS
+from engine.types import Floats
+
+_WEAK = 1e-6  # a lasso whose slope is below this share of the loss's allows huge weights
+
+
+class TermWeights:
+    """The weights of the terms of x / 2ᵏ, and last the intercept of the basis.
+
+    They are floats or, where the terms are so alike that their weights cancel, decimals.
+    """
+
+    def __init__(self, basis: Basis, scales: Floats, in_decimals: bool = False) -> None:
+        """`scales` are the design's `penalty_scales`."""
+        self.basis, self.scales, self.in_decimals = basis, scales, in_decimals
+        self._number: Any = Decimal if in_decimals else float
+        identity = self.array(np.eye(basis.size))
+        self.to_basis = basis.centred(identity, self._number)
+        self.to_basis[basis.terms :] = identity[basis.terms :]
+        # The penalised weight for a weight of 1 here. The cap keeps its square finite.
+        self.sizes = np.zeros(basis.size)
+        self.sizes[: basis.terms] = np.ldexp(scales, -basis.term_powers[: basis.terms])
+        self.sizes = np.minimum(self.sizes, 1e140)
+
+    def array(self, values: Floats) -> Values:
+        return exact.decimals(values) if self.in_decimals else values
+
+    def suited_to(self, hessian: Floats, gradient: Floats, strength: float) -> "TermWeights":
+        """In decimals if floats are not enough for this loss, given in the basis, and this λ."""
+        basis = self.basis
+        if basis.size > FEW_TERMS or (basis.degree == 1 and not basis.anchored):
+            return self
+        H, norms = _unit_diagonal(self.to_basis.T @ hessian @ self.to_basis)
+        least = strength * (self.sizes / norms)[: basis.terms].min()
+        if least > _WEAK * np.abs(gradient @ self.to_basis / norms).max() or is_well_conditioned(H):
+            return self
+        return TermWeights(basis, self.scales, in_decimals=True)
+
+    def minima(
+        self,
+        hessian: Floats,
+        gradient: Floats,
+        at: Values,
+        strengths: Floats,
+        penalty: tuple[Floats, Floats],
+    ) -> Values:
+        """The lowest point of a quadratic plus the lasso, for each λ from the largest down.
+
+        The loss has this gradient and Hessian, in the basis, at the weights `at`. `penalty` has
+        a smooth penalty's two derivatives there, by each penalised weight.
+        """
+        slopes, curvatures = self.array(penalty[0] * self.sizes), penalty[1] * self.sizes**2
+        H = self.to_basis.T @ self.array(hessian) @ self.to_basis + np.diag(self.array(curvatures))
+        b = H @ at - self.array(gradient) @ self.to_basis - slopes
+        H, norms = _unit_diagonal(H)
+        is_definite = is_well_conditioned(H.astype(np.float64))
+        sizes, start = self.array(self.sizes) / norms, at * norms
+        found = active_set_path(H, b / norms, sizes, self.array(strengths), start, is_definite)
+        return found / norms
+
+    def penalised(self, weights: Values) -> Floats:
+        return np.asarray(weights.astype(np.float64) * self.sizes)
+
+    def coefficients(self, weights: Values) -> Floats:
+        """The basis coefficients, for one vector of weights or for one in each row."""
+        return np.asarray((weights @ self.to_basis.T).astype(np.float64))
+
+    def uncentred(self, weights: Values, origin: float) -> Floats:
+        """As `Basis.uncentred`, with every 0 kept. `origin` is added to the intercept."""
+        basis, found = self.basis, weights.astype(np.float64)
+        if basis.intercept:
+            constants = basis.centred(self.array(np.eye(basis.size)), self._number)[-1, :-1]
+            moved = weights[..., -1] - weights[..., :-1] @ constants + self._number(origin)
+            found[..., -1] = moved
+        return found + 0.0  # which turns −0 into 0
+
+
+def _unit_diagonal(H: Values) -> tuple[Values, Values]:
+    diagonal = H.diagonal().astype(np.float64)
+    norms = np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
+    scales = exact.decimals(norms) if H.dtype == object else norms
+    return H / scales / scales[:, None], scales
