@@ -46,8 +46,11 @@ class Polynomial:
     def digits(self) -> list[int]:
         return list(map(digits_for, self.coefficients.tolist(), self.spreads.tolist()))
 
+    def terms(self, names: Sequence[str]) -> tuple[str, ...]:
+        return term_names(list(map(_about, names, self.centres)), self.degree)
+
     def text(self, names: Sequence[str], notation: Notation = Notation.THETA) -> str:
-        terms = term_names(list(map(_about, names, self.centres)), self.degree)
+        terms = self.terms(names)
         numbers = map(number, self.coefficients.tolist(), self.spreads.tolist())
         parts = [" ".join(pair).strip() for pair in zip(numbers, (*terms, ""), strict=False)]
         return added([parts[at] for at in notation.order(len(parts), len(parts) > len(terms))])

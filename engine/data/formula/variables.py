@@ -1,7 +1,7 @@
 """A variable is a column as a formula uses it: as it is, as a category, or transformed."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -15,6 +15,7 @@ from engine.types import Floats
 class Transform:
     title: str
     pattern: str  # its name, with {} for the column
+    inverse_pattern: str
     forward: Callable[[Floats], Floats]
     inverse: Callable[[Floats], Floats]
     needs: str  # the values that it can take
@@ -23,11 +24,13 @@ class Transform:
 
 # Each key is also the name of the function in R and in NumPy.
 TRANSFORMS = {
-    "log": Transform("Log", "log({})", np.log, np.exp, "above 0"),
-    "log10": Transform("Log, base 10", "log10({})", np.log10, lambda u: 10**u, "above 0"),
-    "log2": Transform("Log, base 2", "log2({})", np.log2, np.exp2, "above 0"),
-    "log1p": Transform("Log of value + 1", "log({} + 1)", np.log1p, np.expm1, "above −1"),
-    "sqrt": Transform("Square root", "sqrt({})", np.sqrt, np.square, "from 0 up", least=0.0),
+    "log": Transform("Natural log", "log({})", "e^{}", np.log, np.exp, "above 0"),
+    "log10": Transform("Log, base 10", "log10({})", "10^{}", np.log10, lambda u: 10**u, "above 0"),
+    "log2": Transform("Log, base 2", "log2({})", "2^{}", np.log2, np.exp2, "above 0"),
+    "log1p": Transform(
+        "Log of value + 1", "log({} + 1)", "e^{} − 1", np.log1p, np.expm1, "above −1"
+    ),
+    "sqrt": Transform("Square root", "sqrt({})", "{}²", np.sqrt, np.square, "from 0 up", least=0.0),
 }
 AS_CATEGORY = "category"  # for a column of numbers
 AS_NUMBER = "number"  # for a column of two named classes, which are then 0 and 1
@@ -42,6 +45,9 @@ class Variable:
     @property
     def name(self) -> str:
         return self.written_with(self.column)
+
+    def renamed(self, names: Mapping[str, str]) -> "Variable":
+        return replace(self, column=names.get(self.column, self.column))
 
     def written_with(self, column: str) -> str:
         transform = TRANSFORMS.get(self.transform)

@@ -1,0 +1,139 @@
+"""The Predict tab's field for each feature."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
+
+from engine.data.table import Kind
+from engine.data.typed import typed_date, typed_number
+from engine.errors import InputError
+from gui.board.board import Board
+from gui.board.predict import choices, with_predict_value
+from gui.session.memo import Memo
+from gui.session.session import Session
+from gui.text.bidi import left_to_right
+from gui.text.prediction import value_text
+from gui.widgets.basics import DropDown, box, control, describe, label
+from gui.widgets.theme import Theme
+
+
+class PredictFields(QWidget):
+    """The prediction follows each key. A mistake is reported when the user has finished typing."""
+
+    refused = Signal()
+
+    def __init__(self, session: Session, theme: Theme) -> None:
+        super().__init__()
+        self.session, self.theme, self.memo = session, theme, Memo()
+        self.fields: dict[str, QLineEdit | DropDown] = {}
+        self._problems: dict[str, str] = {}
+        self._values: Mapping[str, float] = {}
+        self._page = QWidget()
+        self._rows = box(self, vertical=True, spacing=theme.px(4), margin=theme.px(8))
+        self._rows.addWidget(label("Predict at", "heading"))
+        self._rows.addWidget(self._page)
+        self._rows.addStretch(1)
+
+    @property
+    def problem(self) -> str:
+        return next(iter(self._problems.values()), "")
+
+    def follow(self, board: Board, values: Mapping[str, float]) -> None:
+        kinds = [
+            (name, board.name_of(name), board.table[name].kind, _titles(board, name))
+            for name in values
+        ]
+        if self.memo.changed("fields", kinds):
+            self._build(board)
+        old, self._values = self._values, values
+        for name, field in self.fields.items():
+            if isinstance(field, DropDown):
+                field.setCurrentIndex(sorted(choices(board, name)).index(values[name]))
+            elif values[name] != old.get(name) and not (field.hasFocus() and field.isModified()):
+                self._show(name, field)
+
+    def _build(self, board: Board) -> None:
+        page, self.fields, self._problems, self._values = QWidget(), {}, {}, {}
+        grid = QGridLayout(page)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(self.theme.px(4))
+        grid.setColumnStretch(1, 1)
+        for row, name in enumerate(board.roles.features):
+            shown, title = board.name_of(name), label()
+            short = title.fontMetrics().elidedText(
+                shown, Qt.TextElideMode.ElideRight, self.theme.px(76)
+            )
+            title.setText(left_to_right(f"{short} ="))
+            describe(title, shown, shown)
+            self.fields[name] = field = self._field(board, name)
+            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+            grid.addWidget(title, row, 0, Qt.AlignmentFlag.AlignRight)
+            grid.addWidget(field, row, 1)
+        self._rows.replaceWidget(self._page, page)
+        for widget in self._page.findChildren(QLineEdit):
+            widget.blockSignals(True)  # losing the focus would take its text for the new board
+        self._page.hide()
+        self._page.deleteLater()
+        self._page = page
+
+    def _field(self, board: Board, name: str) -> QLineEdit | DropDown:
+        title = f"Predict at {board.name_of(name)}"
+        if titles := _titles(board, name):
+            picker = DropDown(maxVisibleItems=24)
+            picker.addItems(titles)
+            control(picker, title, "The level to predict at.")
+            picker.activated.connect(partial(self._pick, name))
+            return picker
+        field = QLineEdit(maxLength=40)
+        is_date = board.table[name].kind is Kind.DATE
+        hint = f"Type {'a date, such as 2025-04-13' if is_date else 'a number, such as 2.5'}."
+        describe(field, f"{title}, typed", hint)
+        field.textEdited.connect(lambda: self._take(name, field))
+        field.editingFinished.connect(lambda: self._finish(name, field))
+        return field
+
+    def _set(self, name: str, value: float | None) -> None:
+        self.session.apply(with_predict_value(self.session.board, name, value))
+
+    def _pick(self, name: str, index: int) -> None:
+        self._set(name, sorted(choices(self.session.board, name))[index])
+
+    def _take(self, name: str, field: QLineEdit) -> str:
+        """Returns what is wrong with the text, if anything is."""
+        is_date = self.session.board.table[name].kind is Kind.DATE
+        try:
+            self._set(name, (typed_date if is_date else typed_number)(field.text()))
+        except InputError as error:
+            return str(error)
+        self._report(name, "")
+        return ""
+
+    def _finish(self, name: str, field: QLineEdit) -> None:
+        if not field.isModified():
+            return
+        if not field.text().strip():
+            self._set(name, None)
+        elif problem := self._take(name, field):
+            self._report(name, problem)
+            field.selectAll()
+            return
+        self.session.flush()
+        self._show(name, field)
+        if field.hasFocus():
+            field.selectAll()  # so that the next value replaces it
+
+    def _show(self, name: str, field: QLineEdit) -> None:
+        field.setText(value_text(self.session.board, name, self._values[name]))
+        field.setCursorPosition(0)
+        self._problems.pop(name, None)
+
+    def _report(self, name: str, problem: str) -> None:
+        if self._problems.pop(name, "") or problem:
+            self._problems |= {name: problem} if problem else {}
+            self.refused.emit()
+
+
+def _titles(board: Board, name: str) -> list[str]:
+    return [value_text(board, name, level) for level in sorted(choices(board, name))]
