@@ -13,6 +13,8 @@ from engine.errors import InputError
 
 def typed_number(text: str) -> float:
     """A number typed into a field, with a decimal point or a decimal comma."""
+    if re.search(r"[\d.][,;]\s+[\d.]|\d\s+(?!\d{3}(?!\d))[\d.]", text):
+        raise InputError(f"“{text}” is more than one number.", "Type one number in each place.")
     plain = unicodedata.normalize("NFKC", "".join(text.split()).replace("×10", "e"))
     plain = plain.replace("−", "-")
     if re.fullmatch(r"[-+]?[1-9]\d{0,2},\d{3}", plain):

@@ -5,12 +5,20 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QEvent, QModelIndex, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QMouseEvent
-from PySide6.QtWidgets import QAbstractItemDelegate, QApplication, QHeaderView, QTableView, QWidget
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QApplication,
+    QHeaderView,
+    QLineEdit,
+    QTableView,
+    QWidget,
+)
 
 from engine.errors import Cancelled, InputError
 from gui.board.frame import Frame
 from gui.board.keys import Offer
 from gui.panels.tab import Tab
+from gui.panels.table_editor import ENTER, CellDelegate
 from gui.panels.table_model import TableModel
 from gui.session.guard import guarded
 from gui.session.session import Session
@@ -21,8 +29,11 @@ from gui.widgets.waiting import wait_for
 
 Modifier = Qt.KeyboardModifier
 Hint = QAbstractItemDelegate.EndEditHint
+MOVING_ON = Hint.SubmitModelCache, Hint.EditNextItem, Hint.EditPreviousItem
 MOVES = {*ARROWS, Key.Key_Home, Key.Key_End, Key.Key_PageUp, Key.Key_PageDown}
 HELP = "Type in a cell to change it, or in the last row to add a point. Delete removes rows."
+HELP_TO_START = "Type a value, then press Tab for the next cell. You can also paste columns."
+FEW_ROWS = 1
 
 
 class TableTab(Tab):
@@ -44,13 +55,19 @@ class TableTab(Tab):
 
     def draw(self, frame: Frame) -> None:
         board = frame.board
-        editable = board.offers(Offer.POINTS)
-        if self.memo.changed("cells", board.table, board.roles, board.display.notation, editable):
-            self.model.show(board)
+        self.model.show(board)
+        if self.memo.changed("cells", board.table, board.roles, board.offers(Offer.POINTS)):
+            self.help.setText(HELP if len(board.table) > FEW_ROWS else HELP_TO_START)
+            self.grid.list_columns()
             self._say("")
         if self.memo.changed("names", board.table.names, board.roles):
             self.grid.fit_names()
         self._follow_interaction()
+
+    def start_typing(self) -> None:
+        """Put the cursor in the first empty cell. The tab must be open."""
+        self.draw(self.session.frame)
+        self.grid.start_typing()
 
     def _say(self, problem: str) -> None:
         self.problem.setText(problem)
@@ -84,6 +101,9 @@ class PointsTable(QTableView):
         self._first_column: int | None = None  # where a run of Tabs began
         describe(self, "Points")
         self.setModel(model)
+        delegate = CellDelegate(model, self._takes_paste, self)
+        delegate.paste_wanted.connect(self._paste)
+        self.setItemDelegate(delegate)
         self.setSelectionMode(QTableView.SelectionMode.NoSelection)
         self.setTabKeyNavigation(False)
         self.setMouseTracking(True)
@@ -106,32 +126,53 @@ class PointsTable(QTableView):
         for index in range(top.count()):
             top.resizeSection(index, max(top.defaultSectionSize(), top.sectionSizeHint(index)))
 
+    def list_columns(self) -> None:
+        board = self.cells.board
+        for index, column in enumerate(board.table.columns):
+            self.setColumnHidden(index, not cells.is_listed(board, column))
+
     def reveal(self, row: int) -> None:
         self.scrollTo(self.cells.index(row, max(0, self.columnAt(0))))
+
+    def start_typing(self) -> None:
+        self.setFocus()
+        if self.session.board.offers(Offer.POINTS):
+            self._go_to(*cells.first_empty_cell(self.session.board))
+            self._open_cell()
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         """As in a spreadsheet, Enter goes to the next row, under the cell where Tabs began."""
         at, first, refused = self.currentIndex(), self._first_column, self.cells.was_refused
-        super().closeEditor(editor, Hint.NoHint)
-        self.cells.was_refused, self._first_column = False, None
-        if refused:
+        self.cells.was_refused = False
+        if refused and hint in MOVING_ON and isinstance(editor, QLineEdit):
+            editor.selectAll()  # the mistake stays, to be corrected or typed over
             return
+        super().closeEditor(editor, Hint.NoHint)
+        self._first_column = None
+        if not refused:
+            self.cells.refused.emit("")
         if hint is Hint.SubmitModelCache:
-            self._go_to(at.row() + 1, at.column() if first is None else first)
-        elif hint in (Hint.EditNextItem, Hint.EditPreviousItem):
+            row, column = at.row() + 1, at.column() if first is None else first
+            if row == len(self.cells.board.table):  # a new point starts at its first cell
+                empty = cells.first_empty_cell(self.cells.board)
+                column = empty[1] if empty[0] == row else column
+            self._go_to(row, column)
+        elif hint in MOVING_ON:
             row, column = self._used_cell_beside(at, forwards=hint is Hint.EditNextItem)
             self._go_to(row, column)
-            self.edit(self.currentIndex())
+            self._open_cell()
             if row == at.row():
                 self._first_column = at.column() if first is None else first
 
+    def _open_cell(self) -> None:
+        if self.state() is not QTableView.State.EditingState:
+            self.edit(self.currentIndex())
+
     def _used_cell_beside(self, at: QModelIndex, forwards: bool) -> tuple[int, int]:
         """The next cell in a column that the model uses, which may be in another row."""
-        roles, names = self.cells.board.roles, self.cells.board.table.names
-        used = sorted(map(names.index, roles.columns))
-        cells = [(row, column) for row in range(at.row() - 1, at.row() + 2) for column in used]
-        here = at.row(), at.column()
-        return min(c for c in cells if c > here) if forwards else max(c for c in cells if c < here)
+        used, here = cells.used_columns(self.cells.board), (at.row(), at.column())
+        near = [(row, column) for row in range(at.row() - 1, at.row() + 2) for column in used]
+        return min(c for c in near if c > here) if forwards else max(c for c in near if c < here)
 
     def _go_to(self, row: int, column: int) -> None:
         if 0 <= row < self.cells.rowCount():
@@ -150,7 +191,7 @@ class PointsTable(QTableView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._pastes(event):
             self._paste()
-        elif event.key() in (Key.Key_Return, Key.Key_Enter):
+        elif event.key() in ENTER:
             if self.state() is not QTableView.State.EditingState:
                 self.edit(self.currentIndex(), QTableView.EditTrigger.EditKeyPressed, event)
         else:
@@ -192,14 +233,15 @@ class PointsTable(QTableView):
         self.session.interact(selection=tuple(rows.tolist()))
 
     def _pastes(self, event: QKeyEvent) -> bool:
-        """On an empty board, pasting is left to the window, which reads a whole table."""
-        board = self.session.board
-        has_place = len(board.table) > 0 and self.currentIndex().isValid()
-        return (
-            event.matches(QKeySequence.StandardKey.Paste)
-            and has_place
-            and board.offers(Offer.POINTS)
-        )
+        return event.matches(QKeySequence.StandardKey.Paste) and self._takes_paste()
+
+    def _takes_paste(self) -> bool:
+        """On an empty board, what does not suit its columns goes to the window, as a new table."""
+        board, at = self.session.board, self.currentIndex()
+        if not (at.isValid() and board.offers(Offer.POINTS)):
+            return False
+        text = QApplication.clipboard().text()
+        return len(board.table) > 0 or cells.can_paste(board, at.column(), text)
 
     def _paste(self) -> None:
         at, text = self.currentIndex(), QApplication.clipboard().text()

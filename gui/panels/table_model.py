@@ -18,7 +18,9 @@ from engine.errors import InputError
 from engine.numerals import entered
 from gui.board.board import Board
 from gui.board.keys import Offer
+from gui.board.leaving_out import is_left_out
 from gui.session.guard import guarded
+from gui.session.memo import Memo
 from gui.session.session import Session
 from gui.text import cells
 from gui.widgets.basics import tooltip
@@ -43,11 +45,19 @@ class TableModel(QAbstractTableModel):
         self._rows = 0
         self.was_refused = False  # what was typed in the cell that is being closed
         self._tints = [QColor(theme.faded(theme.palette.accent, share)) for share in (0.12, 0.28)]
-        self._bold = theme.font(bold=True)
+        self._memo = Memo()
+        self._fonts = {
+            (bold, out): theme.font(bold=bold) for bold in (False, True) for out in (False, True)
+        }
+        for (_, out), font in self._fonts.items():
+            font.setStrikeOut(out)
 
     def show(self, board: Board) -> None:
         """Keep the scroll and the current cell for as long as the columns are the same."""
         rows = len(board.table) + board.offers(Offer.POINTS)
+        state = board.table, board.roles, board.display.notation, board.left_out, rows
+        if not self._memo.changed("cells", state):  # Qt would reset a cell that is being typed in
+            return
         if board.table.names != self.board.table.names:
             self.beginResetModel()
             self.board, self._rows = board, rows
@@ -92,7 +102,8 @@ class TableModel(QAbstractTableModel):
         name = table.columns[section].name
         use = " (target)" if name == roles.target else " (feature)" * (name in roles.features)
         use = use or " (counts)" * (name == roles.counts) + " (trials)" * (name == roles.trials)
-        return name + use if role == Role.DisplayRole else tooltip(name + use)
+        title = self.board.name_of(name) + use
+        return title if role == Role.DisplayRole else tooltip(title)
 
     def data(self, index: Index, role: int = 0) -> Any:
         row = index.row()
@@ -104,13 +115,14 @@ class TableModel(QAbstractTableModel):
         if role in (Role.BackgroundRole, Role.FontRole):
             selected = row < len(self._selected) and bool(self._selected[row])
             if role == Role.FontRole:
-                return self._bold if selected else None
+                out = row < len(self.board.table) and bool(is_left_out(self.board, [row])[0])
+                return self._fonts[selected, out] if selected or out else None
             return self._tints[selected] if selected or row == self.hover else None
         return None
 
     def setData(self, index: Index, value: Any, role: int = 0) -> bool:
         board = self.session.board
-        if value == self._text(index, in_full=True) or board.table is not self.board.table:
+        if value.strip() == self._text(index, in_full=True) or board.table is not self.board.table:
             return False
         column = board.table.columns[index.column()]
         try:

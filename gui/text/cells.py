@@ -13,7 +13,7 @@ from engine.data.dates import date_text
 from engine.data.reading.cells import Cell
 from engine.data.reading.labels import find_label
 from engine.data.reading.limits import check_shape
-from engine.data.reading.progress import in_blocks
+from engine.data.reading.progress import in_blocks, unwatched
 from engine.data.reading.words import is_missing, key, quoted, spell
 from engine.data.table import Column, Kind
 from engine.data.typed import typed_date, typed_number
@@ -22,6 +22,7 @@ from engine.numerals import count
 from engine.types import Monitor
 from gui.board.board import Board
 from gui.board.columns import fitted_to_data
+from gui.board.names import namings, typed_name
 from gui.text.csv_tables import inert
 
 
@@ -67,7 +68,7 @@ def _for_a_sheet(board: Board, column: Column, value: float) -> str:
 def copied(board: Board, rows: Sequence[int], monitor: Monitor) -> bytearray:
     """Tab-separated UTF-8, under a row of names. Empty columns are left out."""
     columns = [column for column in board.table.columns if column.has_values]
-    text = bytearray(_tab_separated([[inert(column.name) for column in columns]]))
+    text = bytearray(_tab_separated([[inert(board.name_of(c.name)) for c in columns]]))
     for block in in_blocks(rows, monitor):
         cells = [
             [_for_a_sheet(board, column, value) for value in column.values[[*block]].tolist()]
@@ -83,16 +84,55 @@ def _tab_separated(rows: Iterable[Sequence[str]]) -> bytes:
     return text.getvalue().encode(errors="replace")
 
 
+def is_listed(board: Board, column: Column) -> bool:
+    """The canvas has a column for every task. Those that are empty and not in use are not shown."""
+    return not board.drawn or column.name in board.roles.columns or column.has_values
+
+
+def first_empty_cell(board: Board) -> tuple[int, int]:
+    """The first that the fit needs, after the last row that has them all."""
+    table, used = board.table, used_columns(board)
+    empty = np.isnan([table.columns[at].values for at in used])
+    row = int(np.flatnonzero(~empty.any(axis=0)).max(initial=-1)) + 1
+    return row, used[int(empty[:, row].argmax()) if row < len(table) else 0]
+
+
+def used_columns(board: Board) -> list[int]:
+    """The places in the table of those that the fit reads, ascending."""
+    return sorted(map(board.table.names.index, board.roles.columns))
+
+
+def _columns_named(board: Board, heading: Sequence[str]) -> list[Column]:
+    """None at all, unless each cell is a column's name."""
+    for columns in namings(board.table.names, board.shown_names, board.drawn):
+        by_key = {key(inert(name)): board.table[column] for name, column in columns.items()}
+        found = [by_key.get(typed_name(text, columns) or key(text)) for text in heading]
+        if all(found):
+            return list(filter(None, found))
+    return []
+
+
+def can_paste(board: Board, first: int, text: str) -> bool:
+    """Whether the text starts as cells for these columns, and not as some other table."""
+    start = text.split("\n", 2)[:2]
+    if not text.strip() or ("\t" not in start[0] and "," in start[0]):
+        return False
+    try:
+        pasted(board, 0, first, "\n".join(start), unwatched)
+    except InputError:
+        return False
+    return True
+
+
 def pasted(board: Board, row: int, first: int, text: str, monitor: Monitor) -> Board:
     """Write tab-separated cells rightwards and down from a cell, adding rows as needed."""
     try:
         lines = list(csv.reader(io.StringIO(text.rstrip("\r\n"), newline=""), "excel-tab"))
     except csv.Error as error:
         raise InputError(f"The cells cannot be read: {error}.", "Copy them again.") from error
-    columns = list(board.table.columns[first:])
-    by_name = {key(inert(column.name)): column for column in board.table.columns}
-    if len(lines) > 1 and lines[0] and all(key(name) in by_name for name in lines[0]):
-        columns = [by_name[key(name)] for name in lines.pop(0)]
+    columns = [column for column in board.table.columns[first:] if is_listed(board, column)]
+    if len(lines) > 1 and (named := _columns_named(board, lines[0])):
+        columns, lines = named, lines[1:]
     width = max(map(len, lines), default=0)
     if width > len(columns):
         raise InputError(
