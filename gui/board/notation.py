@@ -20,6 +20,7 @@ class Notation(StrEnum):
     # Its key in files, its letter, whether labels are −1 and +1, and whether β₀ comes first.
     THETA = "theta", "theta", False, False
     BETA = "beta", "beta", True, False
+    BETA_ZERO = "beta0", "beta", False, True
 
     letter: str
     signed: bool

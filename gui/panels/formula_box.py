@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from engine.data.formula.parsing import MAX_LENGTH, FormulaError
 from engine.errors import InputError
-from gui.board.formula import formula_of, with_formula
+from gui.board.formula import shown_formula, with_formula
 from gui.board.frame import Frame
 from gui.session.guard import guarded
 from gui.session.session import Session
@@ -17,7 +17,8 @@ from gui.widgets.controls import Control, Spec
 
 HINT = (
     "The model as R writes it: target ~ terms. Use + for another term, a:b for an interaction, "
-    "a*b for both with their interaction, log(x), sqrt(x), I(x^2), and C(x) for a category."
+    "a*b for both with their interaction, log(x), sqrt(x), I(x^2), and C(x) for a category. "
+    "log is the natural logarithm."
 )
 
 
@@ -63,7 +64,7 @@ class FormulaBox(Control):
         self.field.escaped.connect(lambda: self._show(self._shown))
 
     def sync(self, frame: Frame) -> bool:
-        if (text := formula_of(frame.board)) != self._shown:
+        if (text := shown_formula(frame.board)) != self._shown:
             self._show(text)
         solution = frame.solution
         if not frame.updating:
@@ -91,4 +92,4 @@ class FormulaBox(Control):
                 )
                 self.field.setSelection(start, end - start)
         else:
-            self._show(formula_of(self.session.board))
+            self._show(shown_formula(self.session.board))

@@ -1,8 +1,9 @@
 """Controls for how each feature enters the model, and for the interactions between them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import combinations
+from typing import NamedTuple
 
 from PySide6.QtWidgets import QSizePolicy
 
@@ -28,7 +29,9 @@ def add_feature(session: Session) -> DropDownList:
     def unused(board: Board) -> list[Item]:
         taken = (*board.roles.features, board.roles.target, board.roles.weights)
         columns = (c for c in board.table.columns if c.name not in taken)
-        return [Item(c.name, c.name) for c in columns if not board.drawn or c.has_values]
+        return [
+            Item(c.name, board.name_of(c.name)) for c in columns if not board.drawn or c.has_values
+        ]
 
     def add(board: Board, name: str) -> Board:
         return with_columns(board, (*board.roles.features, name), board.roles.target)
@@ -39,25 +42,36 @@ def add_feature(session: Session) -> DropDownList:
     return control
 
 
-class FeatureRows(Listing[str]):
-    def keys(self, board: Board) -> tuple[str, ...]:
-        more = len(board.roles.features) > MOST_FEATURES
-        return board.roles.features[:MOST_FEATURES] + ("",) * more
+class Named(NamedTuple):
+    """A key that changes with the name that is shown, so that its control is made again."""
 
-    def make(self, key: str) -> Control:
-        if not key:
+    column: str
+    shown: str
+
+
+def _named(board: Board, columns: Iterable[str]) -> tuple[Named, ...]:
+    return tuple(Named(column, board.name_of(column)) for column in columns)
+
+
+class FeatureRows(Listing[Named]):
+    def keys(self, board: Board) -> tuple[Named, ...]:
+        more = len(board.roles.features) > MOST_FEATURES
+        return _named(board, board.roles.features[:MOST_FEATURES] + ("",) * more)
+
+    def make(self, key: Named) -> Control:
+        if not key.column:
             return Note(self.session, lambda frame: "For the other features, use the formula.")
 
         def remove(board: Board) -> Board:
-            others = tuple(name for name in board.roles.features if name != key)
+            others = tuple(name for name in board.roles.features if name != key.column)
             return with_columns(board, others, board.roles.target) if others else board
 
-        spec = Spec("", key, applies=lambda board: key in board.roles.features)
-        members = list(_feature_controls(self.session, key))
+        spec = Spec("", key.shown, applies=lambda board: key.column in board.roles.features)
+        members = list(_feature_controls(self.session, *key))
         return Removable(self.session, spec, remove, members, lambda b: len(b.roles.features) > 1)
 
 
-def _feature_controls(session: Session, name: str) -> Iterator[Control]:
+def _feature_controls(session: Session, name: str, shown: str) -> Iterator[Control]:
     def is_category(board: Board) -> bool:
         return name in board.coding.levels
 
@@ -78,16 +92,18 @@ def _feature_controls(session: Session, name: str) -> Iterator[Control]:
         "Use the column as it is, as its log or root, or as a category with a term for each value."
     )
     bind = Bind(lambda board: board.roles.transform_of(name), use)
-    yield DropDownList(session, Spec("", f"Use of {name}", hint), bind, partial(_uses, name), False)
+    yield DropDownList(
+        session, Spec("", f"Use of {shown}", hint), bind, partial(_uses, name), False
+    )
     hint = "Add its square, its cube and so on, so that the fit can curve."
-    spec = Spec("", f"Powers of {name}", hint, lambda board: not is_category(board))
+    spec = Spec("", f"Powers of {shown}", hint, lambda board: not is_category(board))
     powers = [
         Item(p, f"powers to {p}" if p > 1 else "no powers") for p in range(1, MOST_POWERS + 1)
     ]
     bind = Bind(degree, lambda board, power: use(board, power=power))
     yield DropDownList(session, spec, bind, lambda board: powers, titled=False)
     hint = "The reference level: each other level's coefficient is its difference from this one."
-    spec = Spec("", f"Reference of {name}", hint, is_category)
+    spec = Spec("", f"Reference of {shown}", hint, is_category)
     bind = Bind(lambda board: board.coding.levels[name][0], reference)
     yield DropDownList(session, spec, bind, partial(_references, name), titled=False)
 
@@ -109,28 +125,28 @@ def _references(name: str, board: Board) -> list[Item]:
     return [Item(level, f"against {column.level_name(level)}") for level in levels]
 
 
-class Interactions(Listing[tuple[str, ...]]):
+class Interactions(Listing[tuple[Named, ...]]):
     """A tick for each pair of the first few features, and for any other pair in the model."""
 
-    def keys(self, board: Board) -> tuple[tuple[str, ...], ...]:
+    def keys(self, board: Board) -> tuple[tuple[Named, ...], ...]:
         features = board.roles.features
         used = (
             tuple(sorted({variable.column for variable in term}, key=features.index))
             for term in board.roles.terms[: 4 * MOST_FEATURES]
         )
         pairs = [*combinations(features[:MOST_PAIRED], 2), *(p for p in used if len(p) == 2)]
-        return tuple(dict.fromkeys(pairs)) or ((),)
+        return tuple(_named(board, pair) for pair in dict.fromkeys(pairs)) or ((),)
 
-    def make(self, key: tuple[str, ...]) -> Control:
+    def make(self, key: tuple[Named, ...]) -> Control:
         if not key:
             return Note(self.session, lambda frame: "An interaction needs two features.")
-        one, other = key
+        (one, other), shown = zip(*key, strict=True)
         bind = Bind(
             lambda board: specification_of(board).interacts(one, other),
             lambda board, on: changed(board, lambda old: old.with_interaction(one, other, on)),
         )
-        title = " × ".join(shortened(a, max(11, 22 - len(b))) for a, b in (key, key[::-1]))
-        hint = f"Let the effect of {one} depend on {other}."
+        title = " × ".join(shortened(a, max(11, 22 - len(b))) for a, b in (shown, shown[::-1]))
+        hint = f"Let the effect of {shown[0]} depend on {shown[1]}."
         tick = CheckBox(self.session, Spec("", title, hint), bind)
         tick.box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         return tick

@@ -16,6 +16,7 @@ from engine.data.table import Column, Kind
 from engine.models.penalties import penalties_of
 from gui.board.board import Board
 from gui.board.formula import specification_of
+from gui.board.leaving_out import left_out_rows
 
 _R_WORDS = {"if", "else", "repeat", "while", "function", "for", "in", "next", "break", "TRUE"}
 _R_WORDS |= {"FALSE", "NULL", "Inf", "NaN", "NA"}
@@ -29,10 +30,13 @@ def r_call(board: Board) -> str:
     if roles.trials:
         response = f"cbind({response}, {_r_name(roles.trials)} - {response})"
     lines = []
+    if out := left_out_rows(board).tolist():
+        numbers, data = ", ".join(str(row + 1) for row in out), "rows"
+        lines.append(f"rows <- data[-c({numbers}), ]  # left out, as numbered in the Table")
     if roles.where:
         tests = (_test(_r_name(c.column), c, table[c.column], _r_label) for c in roles.where)
+        lines.append(f"rows <- droplevels(subset({data}, {' & '.join(tests)}))")
         data = "rows"
-        lines.append(f"rows <- droplevels(subset(data, {' & '.join(tests)}))")
     if roles.counts:
         lines.append(
             f"rows <- {data}[rep(seq_len(nrow({data})), {data}${_r_name(roles.counts)}), ]"
@@ -48,13 +52,16 @@ def statsmodels_call(board: Board) -> str:
     write = partial(_patsy_variable, board)
     response = write(_response(board))
     lines = ["import numpy as np, statsmodels.api as sm, statsmodels.formula.api as smf"]
+    if out := left_out_rows(board).tolist():
+        data = "rows"
+        lines.append(f"rows = data.drop(data.index[{out}])  # left out, counted from 0")
     if roles.where:
         tests = (
-            _test(f"data[{c.column!r}]", c, table[c.column], _python_label) for c in roles.where
+            _test(f"{data}[{c.column!r}]", c, table[c.column], _python_label) for c in roles.where
         )
-        filled = (f"data[{c.column!r}].notna()" for c in roles.where if c.comparison == "!=")
+        filled = (f"{data}[{c.column!r}].notna()" for c in roles.where if c.comparison == "!=")
+        lines.append(f"rows = {data}[{' & '.join([*(f'({test})' for test in tests), *filled])}]")
         data = "rows"
-        lines.append(f"rows = data[{' & '.join([*(f'({test})' for test in tests), *filled])}]")
     if roles.counts:
         lines.append(f"rows = {data}.loc[{data}.index.repeat({data}[{roles.counts!r}])]")
         data = "rows"

@@ -16,12 +16,13 @@ def feature_codings(board: Board) -> Iterator[str]:
     used = {(each.variable.column, each.level) for column in coding.columns for each in column}
     for name in board.roles.features:
         column, levels = board.table[name], coding.levels.get(name)
+        shown = board.name_of(name)
         if levels is None:
             yield from _coding(column)
         elif len(levels) == 1:
-            yield f'"{name}" has only one level in these rows, so it tells the fit nothing.'
+            yield f'"{shown}" has only one level in these rows, so it tells the fit nothing.'
         elif (name, levels[0]) not in used:
-            yield f'The levels of "{name}" are compared with "{column.level_name(levels[0])}".'
+            yield f'The levels of "{shown}" are compared with "{column.level_name(levels[0])}".'
 
 
 def target_coding(board: Board) -> Iterator[str]:

@@ -1,10 +1,16 @@
 """A lesson's text, with the present numbers in place of its placeholders."""
 
 import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
 
 from engine.numerals import number
+from gui.board.board import Board
 from gui.board.lessons.measures import Moment, likelihood_at, measure
 from gui.board.lessons.prose import WORDS, Piece, Prose, Style
+from gui.board.notation import Notation, subscript
 from gui.text.equation import extents_of, raw_polynomial
 
 NO_VALUE = "…"
@@ -20,8 +26,32 @@ def filled(prose: Prose, moment: Moment, stand_in: str = "") -> tuple[Piece, ...
         words = WORDS[name](board) if name in WORDS else stand_in or quoted(name, moment)
         return Piece(words, bold=piece.bold)
 
-    pieces = prose.versions[board.display.notation]
+    pieces = _renumbered(prose.versions[board.display.notation], board)
     return tuple(fill(p) if p.style is Style.PLACEHOLDER else p for p in pieces)
+
+
+def _renumbered(pieces: tuple[Piece, ...], board: Board) -> tuple[Piece, ...]:
+    """A lesson numbers the intercept last, unless its text has a parameter 0 already."""
+    notation, last = board.display.notation, board.parameter_count
+    new = notation.number(last - 1, last, board.settings.intercept)
+    if new == last or tuple(_with_number(pieces, notation, 0, last)) != pieces:
+        return pieces
+    return tuple(_with_number(pieces, notation, last, new))
+
+
+def _with_number(
+    pieces: tuple[Piece, ...], notation: Notation, old: int, new: int
+) -> Iterator[Piece]:
+    """Change one parameter's subscript, in maths and after the placeholder {param}."""
+    in_maths = rf"(?<={re.escape(notation.latex)} _)(\{{{old}\}}|{old}(?!\d))"
+    in_words = rf"^{subscript(old)}(?![₀-₉])"
+    for before, piece in pairwise((Piece(""), *pieces)):
+        if piece.style in (Style.MATHS, Style.DISPLAY):
+            yield replace(piece, text=re.sub(in_maths, str(new), piece.text))
+        elif (before.style, before.text) == (Style.PLACEHOLDER, "param"):
+            yield replace(piece, text=re.sub(in_words, subscript(new), piece.text))
+        else:
+            yield piece
 
 
 def quoted(name: str, moment: Moment) -> str:

@@ -5,6 +5,7 @@ import numpy as np
 from engine.data.dates import date_text
 from engine.data.formula import Specification
 from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
+from engine.data.formula.variables import Variable
 from engine.data.reading.extras import rows_named
 from engine.data.reading.words import quoted
 from engine.data.table import Kind
@@ -15,12 +16,12 @@ from gui.board.edits import held_values
 from gui.board.frame import Frame
 from gui.board.groups import has_own_lines
 from gui.board.points import marks_of
-from gui.text.probe import probability_text
+from gui.text.probe import percent, probability_text
 
 
 def positive_text(board: Board) -> str:
     """The event whose probability a logistic fit gives."""
-    target, name = board.roles.target, board.class_names[1]
+    target, name = board.name_of(board.roles.target), board.class_names[1]
     self_explaining = board.roles.trials or (len(name) > 4 and not name[0].isdigit())
     return name if self_explaining else f"{target} = {name}"
 
@@ -28,12 +29,20 @@ def positive_text(board: Board) -> str:
 def axis_title(board: Board, name: str) -> str:
     if name == board.roles.target and board.classifies:
         return f"P({positive_text(board)})"
-    return name if name in board.coding.levels else board.scale(name).of(board.table).meaning
+    return (
+        board.name_of(name) if name in board.coding.levels else _meaning(board, board.scale(name))
+    )
 
 
 def target_text(board: Board) -> str:
     """What a linear fit predicts."""
-    return board.roles.response.of(board.table).meaning
+    return _meaning(board, board.roles.response)
+
+
+def _meaning(board: Board, variable: Variable) -> str:
+    if variable.column in board.shown_names:
+        return variable.renamed(board.shown_names).name
+    return variable.of(board.table).meaning
 
 
 def cell_text(board: Board, name: str, value: float) -> str:
@@ -50,7 +59,7 @@ def prediction_text(board: Board, score: float) -> str:
     own = cell_text(board, response.column, float(response.invert(score)))
     if not response.changes_values:
         return own
-    return f"{own}, where {response.name} is {number(score, response.of(board.table).spread)}"
+    return f"{own}, where {target_text(board)} is {number(score, response.of(board.table).spread)}"
 
 
 def held_text(board: Board) -> str:
@@ -60,7 +69,8 @@ def held_text(board: Board) -> str:
     averaged = held.keys() - board.coding.levels.keys() - board.display.held.keys()
     means = " (means)" * (averaged == held.keys())
     parts = [
-        f"{name} = {cell_text(board, name, value)}" + " (mean)" * (name in averaged and not means)
+        f"{board.name_of(name)} = {cell_text(board, name, value)}"
+        + " (mean)" * (name in averaged and not means)
         for name, value in held.items()
     ]
     more = f" and {len(parts) - 3} more" if len(parts) > 3 else ""
@@ -78,9 +88,10 @@ def point_lines(frame: Frame, row: int) -> list[str]:
     point = frame.assess(frame.step_predictor, mark.outcomes if roles.trials else mark)
     if point is None:
         return lines
+    aside = " (left out)" if mark.left_out[0] else " (held out)" if mark.held_out[0] else ""
     if roles.trials:
         chance = f"P({board.class_names[1]}) {probability_text(float(point.score[0]))}"
-        return [*lines, chance, f"observed share {number(mark.target[0])}"]
+        return [*lines, chance, f"observed share {percent(mark.target[0])}{aside}"]
     if point.margin is not None:
         lines.append(f"P({board.class_names[1]}) {probability_text(float(point.score[0]))}")
         lines.append(f"margin {number(point.margin[0])}")
@@ -88,25 +99,26 @@ def point_lines(frame: Frame, row: int) -> list[str]:
         lines.append(f"prediction {prediction_text(board, point.prediction[0])}")
         lines.append(f"residual {number(point.residual[0])}")
     loss = point_losses(point, board.settings)[0]
-    return [*lines, f"loss {number(loss)}" + (" (held out)" if mark.held_out[0] else "")]
+    return [*lines, f"loss {number(loss)}{aside}"]
 
 
 def _named_cell(board: Board, name: str, row: int) -> str:
-    column = board.table[name]
+    column, shown = board.table[name], board.name_of(name)
     if np.isnan(value := column.values[row]):
-        return f"no {name} yet"
+        return f"no {shown} yet"
     if column.kind is Kind.CLASS:
-        return f"{name} {board.names_in(column)[int(value)]}"
-    return f"{name} {cell_text(board, name, value)}"
+        return f"{shown} {board.names_in(column)[int(value)]}"
+    return f"{shown} {cell_text(board, name, value)}"
 
 
 def dropped_text(board: Board) -> str:
     """The rows that the fit leaves out, as the Table numbers them."""
     table, roles = board.table, board.roles
-    meets, notes = meeting_conditions(table, roles), dropped_for_terms(table, roles)
+    meets = meeting_conditions(table, roles)
+    notes = dropped_for_terms(table, roles, names=board.shown_names)
     gaps = {name: np.isnan(table[name].values) & meets for name in (*roles.features, roles.target)}
     if len(rows := np.flatnonzero(np.any(list(gaps.values()), axis=0))):
-        columns = listed([quoted(name) for name, empty in gaps.items() if empty.any()], most=3)
+        columns = listed([quoted(board.name_of(n)) for n in gaps if gaps[n].any()], most=3)
         dropped = f"Dropped {len(rows):,} of {len(table):,} rows for an empty cell in {columns}"
         notes.insert(0, f"{dropped}: {rows_named(rows + 1)}.")
     return " ".join(note.removesuffix(".") + " of the Table." for note in notes)

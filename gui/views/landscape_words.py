@@ -10,7 +10,7 @@ from engine.solvers.solver import SOLVERS
 from engine.statistics.loss_value import objective_name
 from gui.board.board import Board
 from gui.board.keys import Offer, Shown
-from gui.text.narration import run_names
+from gui.text.narration import capitalised, run_names
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED
 from gui.widgets.theme import Theme
@@ -24,9 +24,8 @@ def may_start(board: Board) -> bool:
 
 
 def heading(loss_slice: LossSlice) -> str:
-    settings = loss_slice.fit.settings
-    name = objective_name(settings)
-    return f"{'Slice' if loss_slice.is_slice else 'Landscape'} of {name}"
+    name = objective_name(loss_slice.fit.settings)
+    return f"Slice of {name}" if loss_slice.is_slice else capitalised(name)
 
 
 def notes(loss_slice: LossSlice, to_scale: bool) -> str:

@@ -10,7 +10,6 @@ from engine.geometry.projection import Camera, distances_across, turned
 from engine.geometry.spans import is_drawable
 from engine.geometry.surface import BAND_COUNT, Box, Surface
 from engine.models.predictor import threshold_score
-from engine.numerals import number
 from engine.types import Floats, Mask, Span
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -19,6 +18,7 @@ from gui.board.points import Marks, marks_of
 from gui.board.thinning import evenly
 from gui.session.interaction import Interaction
 from gui.session.session import Session
+from gui.text.probe import percent
 from gui.text.readouts import axis_title, point_lines, target_text
 from gui.views.overlays.points import height_span
 from gui.views.plotting.axes_3d import Axes3D
@@ -159,7 +159,7 @@ class SurfaceView(View):
 
     def _gather(self, frame: Frame) -> None:
         board, marks = frame.board, frame.points.drawn
-        marks = marks[marks.complete & ~marks.held_out]
+        marks = marks[marks.is_fitted]
         heights = UNIT[0] if board.classifies else height_span(board, marks.target, 0.08)
         self.space = Box((*board.view, heights))
         marks = marks[self._inside(marks)]
@@ -226,12 +226,10 @@ class SurfaceView(View):
 
     def _caption(self, frame: Frame) -> None:
         board = frame.board
-        shape = "plane" if board.degree == 1 and frame.points.section.columns else "surface"
-        self.heading.set("The sigmoid surface" if board.classifies else f"The regression {shape}")
         if is_edge_on(frame):
             notes = ["along the boundary it is one sigmoid"]
         elif board.classifies:
-            notes = [f"bold line: boundary, p = {number(board.threshold)}"]
+            notes = [f"bold line: boundary, p = {percent(board.threshold)}"]
         else:
             notes = ["upright lines: residuals"]
         if board.roles.off_axis:
@@ -249,6 +247,6 @@ def _distance_axis(frame: Frame) -> tuple[Span | None, str] | None:
         return None
     level, title = threshold_score(frame.board.threshold), "distance from the boundary"
     if not np.isfinite(level):  # a threshold of 0 or 1 has no boundary
-        level, title = 0.0, "distance from p = 0.5"
+        level, title = 0.0, "distance from p = 50%"
     span = distances_across(predictor, frame.points.section, frame.board.view, level)
     return span if is_drawable(span) else None, title

@@ -68,7 +68,7 @@ def test_many_parameters_come_in_pages_in_the_boards_notation(user):
     board = user.board.with_settings(degree=3).showing("by-hand")
     user.use(board.with_display(notation=Notation.BETA))
     user.find("Parameters", QComboBox).setFocus()
-    user.keys("Down")
+    user.keys("Down", "Down")
     user.type("β₁₀", "4")
     assert user.board.settings.start == (0,) * 9 + (4,)
     user.use(user.board.with_settings(degree=1))

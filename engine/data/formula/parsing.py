@@ -10,7 +10,7 @@ Nothing in it is ever executed. The grammar, from the loosest operator to the ti
 """
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from typing import NamedTuple, NoReturn
@@ -62,6 +62,14 @@ class Formula(NamedTuple):
     @property
     def features(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(variable.column for term in self.terms for variable in term))
+
+    def renamed(self, names: Mapping[str, str]) -> "Formula":
+        return self._replace(
+            response=self.response.renamed(names),
+            terms=tuple(tuple(variable.renamed(names) for variable in term) for term in self.terms),
+            places={variable.renamed(names): place for variable, place in self.places.items()},
+            trials=self.trials and names.get(self.trials, self.trials),
+        )
 
     def applied_to(self, specification: Specification, table: Table) -> Specification:
         """The specification with this target and these terms. Raises FormulaError."""

@@ -1,5 +1,7 @@
 """The arrays to fit, and sentences on the rows that they leave out."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from engine.arrays import is_count
@@ -80,9 +82,15 @@ def conditions_text(table: Table, specification: Specification) -> str:
 
 
 def dropped_for_terms(
-    table: Table, specification: Specification, lines: Indices | None = None
+    table: Table,
+    specification: Specification,
+    lines: Indices | None = None,
+    names: Mapping[str, str] | None = None,
 ) -> list[str]:
-    """A sentence for each variable that cannot be computed in a row whose cells are all filled."""
+    """A sentence for each variable that cannot be computed in a row whose cells are all filled.
+
+    `names` are those to use for some of the columns.
+    """
     checked = [v for v in (specification.response, *specification.variables) if v.changes_values]
     checked += [Variable(specification.weights)] if specification.weights else []
     if not checked:
@@ -93,9 +101,10 @@ def dropped_for_terms(
     for variable in checked:
         if len(rows := np.flatnonzero(left & np.isnan(variable.of(table).values))):
             left[rows] = False
-            why = f"{quoted(variable.name)} has no value"
+            name = variable.renamed(names or {}).name
+            why = f"{quoted(name)} has no value"
             if (transform := TRANSFORMS.get(variable.transform)) and variable.power == 1:
-                why = f"{variable.name} needs a value {transform.needs}"
+                why = f"{name} needs a value {transform.needs}"
             named = rows_named(rows + 1 if lines is None else lines[rows])
             notes.append(f"Dropped {count(len(rows), 'row')} because {why}: {named}.")
     return notes

@@ -4,35 +4,29 @@ import re
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QSizePolicy
+from PySide6.QtWidgets import QComboBox
 
 from engine.numerals import number
 from engine.solvers.gradient_descent import GradientDescent
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.guess import feature_spans, guess_loss, score_span, with_guess
+from gui.board.guess import feature_spans, score_span, with_guess
 from gui.board.keys import Offer
 from gui.board.parameter_ranges import boundary_level, reaches, steepened, steepness, steepness_span
 from gui.session.session import Session
 from gui.text.equation import extents_of, raw_polynomial
-from gui.text.losses import score_card, total_text
 from gui.text.parameters import parameter_name, parameter_order
 from gui.widgets.basics import button, control, describe
-from gui.widgets.controls import Bind, Control, Note, Spec
+from gui.widgets.controls import Bind, Control, Spec
 from gui.widgets.slider import Scale, Slider
 
-PAGE = 6  # sliders in sight at once
+PAGE = 4  # sliders in sight at once
 LARGEST = 1e150  # typed; the square of anything more would overflow
 
 
 def by_hand_controls(session: Session) -> list[Control]:
-    return [Parameters(session), Steepness(session), Note(session, _score), HandOver(session)]
-
-
-def _score(frame: Frame) -> str:
-    card, own = score_card(frame), guess_loss(frame)
-    total = f" Over all the points: {total_text(own, frame.board)}." if own else ""
-    return f"{card[0].upper()}{card[1:].rstrip('…')}.{total}"
+    pages = Pages(session)
+    return [pages, *pages.sliders, Steepness(session), HandOver(session)]
 
 
 class ParameterSlider(Slider):
@@ -40,13 +34,12 @@ class ParameterSlider(Slider):
 
     def __init__(self, session: Session) -> None:
         self.index, self.reach = 0, 1.0
-        super().__init__(session, Spec("", "Fit by hand"), Bind(self._get, self._set), self._range)
-        self.title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        bind = Bind(self._get, self._set)
+        super().__init__(session, Spec("", "Fit by hand"), bind, self._range, one_line=True)
 
     def sync(self, frame: Frame) -> bool:
-        if self.index >= frame.board.parameter_count:
+        if self.index >= frame.board.parameter_count or frame.timeline.by_hand is None:
             return False
-        super().sync(frame)
         symbol = parameter_name(frame.board, self.index)
         term, hint = "intercept", "The intercept: the score where every feature is 0."
         if self.index < len(frame.terms):
@@ -54,13 +47,13 @@ class ParameterSlider(Slider):
             hint = f"The weight of {term}: how much the score rises when {term} rises by 1."
         term = re.sub(r"\[[^\]]*? = ([^\]]*)\]", r"[\1]", term)  # a level's own name says the most
         metrics = self.title.fontMetrics()
-        room = metrics.horizontalAdvance("0" * 20) - self.field.width()
+        room = metrics.horizontalAdvance("θ₁₀ intercept")
         self.title.setText(
-            metrics.elidedText(f"{symbol}  {term}", Qt.TextElideMode.ElideRight, room)
+            metrics.elidedText(f"{symbol} {term}", Qt.TextElideMode.ElideRight, room)
         )
         for widget, name in ((self.title, ""), (self.slider, ""), (self.field, ", typed")):
             describe(widget, symbol + name, hint)
-        return True
+        return super().sync(frame)
 
     def text(self, frame: Frame, value: float) -> str:
         guess = frame.timeline.by_hand or frame.board.start
@@ -80,18 +73,17 @@ class ParameterSlider(Slider):
         return board.with_settings(start=tuple(start))
 
 
-class Parameters(Control):
-    """A slider for each parameter, a page at a time."""
+class Pages(Control):
+    """Gives the sliders their parameters, a page at a time. It is hidden if there is one page."""
 
     def __init__(self, session: Session) -> None:
         super().__init__(session, Spec(""))
         self.pages = QComboBox(maxVisibleItems=24)
         control(self.pages, "Parameters", "Which parameters the sliders set.")
-        self.pages.activated.connect(lambda: self.sync(session.frame))
+        self.pages.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.pages.activated.connect(self._turn)
         self.rows.addWidget(self.pages)
         self.sliders = [ParameterSlider(session) for _ in range(PAGE)]
-        for slider in self.sliders:
-            self.rows.addWidget(slider)
         self._titles: list[str] = []
 
     def sync(self, frame: Frame) -> bool:
@@ -106,21 +98,23 @@ class Parameters(Control):
             self._titles = titles
             self.pages.clear()
             self.pages.addItems(titles)
-            self.pages.setVisible(len(titles) > 1)
         best = frame.fit.optimum if frame.fit else None
         sizes = reaches(guess, feature_spans(board), score_span(board), best)
         for place, slider in enumerate(self.sliders, start=PAGE * self.pages.currentIndex()):
             index = order[place] if place < size else place
             slider.index, slider.reach = index, float(sizes[min(index, size - 1)])
-            slider.refresh(frame)
-        return True
+        return len(titles) > 1
+
+    def _turn(self) -> None:
+        for each in (self, *self.sliders):
+            each.refresh(self.session.frame)
 
 
 class Steepness(Slider):
     def __init__(self, session: Session) -> None:
         hint = "The length of the weights: it steepens the sigmoid, and the boundary stays put."
         spec = Spec("", "Steepness ‖w‖", hint, lambda board: board.classifies)
-        super().__init__(session, spec, Bind(self._get, self._set), self._range)
+        super().__init__(session, spec, Bind(self._get, self._set), self._range, one_line=True)
 
     def _range(self, frame: Frame) -> Scale:
         guess = frame.timeline.by_hand

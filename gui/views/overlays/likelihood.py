@@ -66,7 +66,7 @@ class LikelihoodMarks(Comparison[_Found]):
     key, title, name, z = "likelihood", "Likelihood", "Likelihood", 53
     hint = (
         "The likelihood multiplies together how probable the fit makes each point; "
-        "the best fit is the one that makes it greatest."
+        "the best fit is the one that makes it greatest. Its log is the natural one."
     )
 
     def __init__(self, view: View) -> None:

@@ -25,8 +25,8 @@ GAP = 14
 class Probe(Overlay):
     key, title, group, z = Shown.PROBE, "Probe under the pointer", Group.TRY, 100
     hint = (
-        "Read the fit anywhere: its prediction, or its score (the log-odds) turned into odds, "
-        "a probability and a class."
+        "Read the fit anywhere: its prediction, or its score (the natural log of the odds) turned "
+        "into odds, a probability and a class."
     )
 
     def __init__(self, view: View) -> None:
@@ -98,7 +98,7 @@ def _reading(
     names = [roles.across, roles.vertical] if board.is_plane else [roles.across]
     names += [roles.group] if frame.points.lines and roles.group else []
     values = dict(zip(roles.features, section.values(*at)[:, 0], strict=True))
-    where = f"at {', '.join(f'{name} {cell_text(board, name, values[name])}' for name in names)}"
+    where = "at " + ", ".join(f"{board.name_of(n)} {cell_text(board, n, values[n])}" for n in names)
     if np.isnan(place := section.features(*at)).any():
         return [where, "A term has no value here."]
     score = float(predictor.score(place)[0])
