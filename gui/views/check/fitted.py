@@ -27,7 +27,7 @@ from gui.views.plotting.items import Label, Line
 from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
 from gui.widgets.theme import Theme
 
-SMOOTH_PLACES, LEAST_TO_SMOOTH = 32, 8
+SMOOTH_PLACES, LEAST_TO_SMOOTH = 32, 10
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine import Diagnostics, InputError
+from engine import Diagnostics, InputError, Status
 from engine.geometry.contours import joined
 from engine.numerals import count, number
 from engine.statistics.diagnostics import cooks_contour
@@ -40,18 +40,21 @@ def _influence(solution: Solution) -> Influence:
     found = solution.diagnostics
     known = np.isfinite(found.cooks_distance)
     if not known.any():
-        raise InputError(found.notes[0] if found.notes else "", "Add a point, or move one.")
+        raise InputError(" ".join(found.notes[:1]), "Add a point, or move one.")
     x, y = found.leverage[known], found.studentised[known]
     widest = min(rounded_up(1.08 * x.max()), 1.04)
     ranges = (-0.02 * widest, widest), span_about_zero(y, LEAST_RESIDUAL)
     scatter = Scatter.of(found.rows[known], x, y, np.full(len(x), Use.FITTED), ranges)
     notes = []
-    if fixed := np.count_nonzero(found.leverage == 1):
-        notes.append(f"Not drawn: {count(int(fixed), 'row')} with leverage 1.")
-    if extreme := np.count_nonzero(~known) - fixed:
-        notes.append(f"Not drawn: {count(int(extreme), 'row')} too far out.")
+    fixed = found.leverage == 1
+    for hidden, why in ((fixed, "Leverage 1"), (~known & ~fixed, "Too far out")):
+        if len(rows := found.rows[hidden]):
+            which = f"row {rows[0] + 1:,}" if len(rows) == 1 else count(len(rows), "row")
+            notes.append(f"{why}, so not drawn: {which}.")
     if np.isinf(found.vif).any():
         notes.append("Redundant terms are not counted.")
+    elif solution.fit and solution.fit.status is Status.RANK_DEFICIENT:
+        notes.append("Rounding may have spoilt these.")
     if left_out := len(solution.board.left_out):
         notes.append(f"{left_out:,} left out.")
     return Influence(scatter, found.cooks_distance[known], found, notes)

@@ -59,6 +59,7 @@ class PointView(View, Generic[Result]):
         self.work: Deferred[tuple[Result, int]] = Deferred(session, self)
         self.work.arrived.connect(self._arrive)
         self.result: Result | None = None  # what is on the plot
+        self._kind: object = None  # of fit; a result of another kind cannot stand in
         self._table_length = 0  # of the table whose rows `scatter` numbers
 
     # What a view provides.
@@ -113,7 +114,8 @@ class PointView(View, Generic[Result]):
         except InputError as error:
             self.work.clear()
             return (solution and solution.error) or str(error)
-        if self.memo.changed("kind", solution.board.roles.specification, solution.board.model):
+        if self._kind != (kind := (solution.board.roles.specification, solution.board.model)):
+            self._kind = kind
             self.work.clear()
         length = len(solution.board.table)
         self.work.request(inputs, lambda _: (work(), length), self.is_quick(frame))

@@ -109,7 +109,7 @@ class RSquaredView(PointView[Squares]):
         outline = theme.pen(colours.muted, 1.5, DASHED)
         self.total = self.add(Boxes(outline, translucent(colours.muted, 0.08)), 2)
         self.left = self.add(Boxes(edge, translucent(colours.accent, 0.35)), 1)
-        self.labels = [self.add(Label(theme, 0.86), 4) for _ in range(3)]
+        self.labels = [self.add(Label(theme, 0.86), 4) for _ in range(4)]
         self.labels[1].setColor(colours.accent)
         self.track = Track(self)
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=PLAY_MS)
@@ -138,9 +138,9 @@ class RSquaredView(PointView[Squares]):
         side = max(1.0, min(0.3 * width, height - floor - px(20)))
         self._draw_totals(board, result, width - side - 2, floor, side)
         shown, rows = len(result.scatter.drawn), len(result.scatter.rows)
-        some = f" ({shown} rows shown)" if shown < rows else ""
-        room = int((width - px(100)) / px(7))
-        self.labels[2].set(shortened(f"{result.against} →{some}", max(room, 4)), 0, floor, (0, 0))
+        room = max(int((width - px(110)) / px(7)), 4)  # in letters
+        self.labels[2].set(f"{shortened(result.against, room)} →", 0, floor, (0, 0))
+        self.labels[3].set(f"{shown} of {rows:,}" * (shown < rows), width, height, (1, 0))
         panel = (px(4), max(px(5), width - side - px(14))), (floor, max(floor + 1, height - px(2)))
         return self._draw_points(board, result, panel)
 

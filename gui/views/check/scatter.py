@@ -17,7 +17,7 @@ from gui.views.overlays.points import counted_sizes, left_out_dots
 from gui.views.plotting.items import GROUP_SYMBOLS, Dots, coloured_dots
 from gui.views.plotting.view import View
 
-MOST_MARKERS = 500
+FEW_MARKERS, MOST_MARKERS = 60, 500
 TOO_LARGE = "These numbers are too large to draw.", "Go to an earlier step, or change the units."
 
 
@@ -69,10 +69,10 @@ class Markers:
     def __init__(self, view: View) -> None:
         self.view, self.theme = view, view.theme
         self.crosses = view.add(left_out_dots(view.theme), 6)
-        self.dots: dict[tuple[str, str, bool], Dots] = {}
+        self.dots: dict[tuple[str, str, bool, bool], Dots] = {}
 
     def size(self, count: int) -> int:
-        return self.theme.px(11 if count <= 60 else 9 if count <= 200 else 7)
+        return self.theme.px(11 if count <= FEW_MARKERS else 8 if count <= 200 else 6)
 
     def set(self, board: Board, scatter: Scatter) -> None:
         some = scatter.drawn
@@ -83,13 +83,13 @@ class Markers:
             looks = GROUP_SYMBOLS[max(kind, 0)], colours[kind]
             for hollow, own in ((False, Use.FITTED), (True, Use.HELD_OUT)):
                 if (which := (kinds == kind) & (use == own)).any():
-                    chosen[self._dots(*looks, hollow)] = which
+                    chosen[self._dots(*looks, hollow, len(rows) > FEW_MARKERS)] = which
         size, sizes = self.size(len(rows)), counted_sizes(self.theme, board, rows)
         for dots in (self.crosses, *self.dots.values()):
             if dots not in chosen:
                 dots.set()
             elif sizes is None or dots is self.crosses:
-                dots.set(x[chosen[dots]], y[chosen[dots]], size + 2 * (dots is self.crosses))
+                dots.set(x[chosen[dots]], y[chosen[dots]], size + 4 * (dots is self.crosses))
             else:
                 smaller = np.maximum(sizes[chosen[dots]] / 2, self.theme.px(6))
                 dots.set_sized(x[chosen[dots]], y[chosen[dots]], smaller)
@@ -103,7 +103,10 @@ class Markers:
         colours = palette.groups if groups(board) else palette.classes
         return kinds.astype(np.intp), (*colours, palette.point)
 
-    def _dots(self, symbol: str, colour: str, hollow: bool) -> Dots:
-        if (key := (symbol, colour, hollow)) not in self.dots:
-            self.dots[key] = self.view.add(coloured_dots(self.theme, symbol, colour, 1, hollow), 5)
+    def _dots(self, symbol: str, colour: str, hollow: bool, crowded: bool) -> Dots:
+        if (key := (symbol, colour, hollow, crowded)) not in self.dots:
+            dots = coloured_dots(self.theme, symbol, colour, 1, hollow)
+            if crowded and not hollow:  # in a tight row, the pale outlines would cover the colour
+                dots.setPen(None)
+            self.dots[key] = self.view.add(dots, 5)
         return self.dots[key]

@@ -220,7 +220,7 @@ DEGENERATE = {
     "flat": (lambda: clicked([1, 2, 4], [0.1, 0.1, 0.1]), "through every point"),
     "ridge": (lambda: with_outlier().with_settings(ridge=0.1), "no penalty"),
     "separable": (lambda: clicked([1, 2, 3, 4], [0, 0, 1, 1], "logistic"), "separable"),
-    "leverage 1": (lambda: presets.started_from(Board(), "anscombe-4"), "1 row with leverage 1"),
+    "leverage 1": (lambda: presets.started_from(Board(), "anscombe-4"), "not drawn: row 8"),
     "redundant": (lambda: clicked([2, 2, 2], [1, 2, 4]), "Redundant terms"),
     "all left out": (lambda: left_out(with_outlier(), range(41)), "no fit"),
     "diverged": (lambda: with_outlier().with_settings(solver="gd", rate=1e6), "At the optimum"),

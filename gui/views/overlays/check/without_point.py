@@ -1,6 +1,7 @@
 """The fit as it would be without the point under the pointer, or without the selected points."""
 
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from engine import Predictor, Status
@@ -10,11 +11,12 @@ from engine.numerals import count
 from engine.solvers.solver import default_solver
 from engine.types import Monitor
 from gui.board.frame import Frame
+from gui.board.keys import Offer
 from gui.board.leaving_out import is_left_out, left_out, put_back
 from gui.board.solution import Solution, fit_sample, split_sample
 from gui.session.cost import is_quick
 from gui.session.deferred import Deferred
-from gui.session.interaction import Interaction
+from gui.session.interaction import Interaction, Tool
 from gui.views.overlays.fit import outline
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
@@ -36,6 +38,7 @@ class Refit(NamedTuple):
     rows: tuple[int, ...]
     predictor: Predictor | None
     text: str
+    is_put_back: bool = False
 
 
 def _refit(solution: Solution, rows: tuple[int, ...], monitor: Monitor) -> Refit:
@@ -53,7 +56,7 @@ def _refit(solution: Solution, rows: tuple[int, ...], monitor: Monitor) -> Refit
     fit = fit_sample(board, sample, settings, monitor)
     is_as_settled = solution.fit is not None and fit.rank >= solution.fit.rank
     if fit.optimum and (fit.status is not Status.RANK_DEFICIENT or is_as_settled):
-        return Refit(rows, fit.optimum, text)
+        return Refit(rows, fit.optimum, text, bool(are_out))
     status = Status.SEPARABLE if fit.separated else fit.status
     return Refit(rows, None, f"{text}, {OBSTACLES.get(status, 'no optimum was found')}")
 
@@ -83,13 +86,18 @@ class WithoutPoint(Overlay):
         if self.memo.changed("task", frame.board.coding, frame.board.question.method):
             self.work.clear()
         if rows and solution and frame.fit and has_rows:
-            self.work.request(
-                (solution, rows), lambda monitor: _refit(solution, rows, monitor), is_quick(frame)
-            )
+            # Dragging the rows themselves does not change the fit without them.
+            is_held = hover in selection and interaction.tool in (Tool.POINT, Tool.SELECT)
+            is_dragged = is_held and not frame.board.left_out and self.session.gesture
+            inputs = is_dragged or solution, rows
+            self.work.request(inputs, partial(_refit, solution, rows), is_quick(frame))
         else:
             self.work.clear()
         found = self.work.result if self.work.result and self.work.result.rows == rows else None
         ranges, text = self.view.ranges, found.text if found else self.work.problem
+        can_edit = self.view.is_live and frame.board.offers(Offer.POINTS)
+        if found and found.predictor and rows == selection and can_edit:
+            text += "; Shift+O puts back" if found.is_put_back else "; press O to leave out"
         if self.memo.changed("line", found, text, frame.points, ranges, frame.board.threshold):
             self.line.set_each(self._paths(frame, found.predictor if found else None))
             # In a corner, where it holds still as the pointer goes from point to point.
