@@ -127,11 +127,10 @@ def _optimum(fit: Fit) -> tuple[FitSetup, Predictor]:
             "The classes are separable, so there is no finite fit to check.",
             "Add points that overlap, or use fewer terms.",
         )
-    if not (setup.point_loss is setup.model.losses[0] and setup.optimum):
-        raise InputError(
-            f"{subject} need the maximum-likelihood fit, which was not found.",
-            "Minimise the log loss." if setup.optimum else "Use the log loss, or fewer terms.",
-        )
+    if setup.point_loss is not setup.model.losses[0]:
+        raise InputError(f"{subject} are for the maximum-likelihood fit.", "Minimise the log loss.")
+    if setup.optimum is None:
+        raise InputError("No optimum was found, so there is no fit to check.", "Use fewer terms.")
     if not fit.rank:
         raise InputError("Every term is 0 in every row.", "Add an intercept or another feature.")
     return setup, setup.optimum.predictor

@@ -40,7 +40,7 @@ def _influence(solution: Solution) -> Influence:
     found = solution.diagnostics
     known = np.isfinite(found.cooks_distance)
     if not known.any():
-        raise InputError(" ".join(found.notes[:1]), "Add a point, or move one.")
+        raise InputError(" ".join(found.notes[:1]), "Add points, or use fewer terms.")
     x, y = found.leverage[known], found.studentised[known]
     widest = min(rounded_up(1.08 * x.max()), 1.04)
     ranges = (-0.02 * widest, widest), span_about_zero(y, LEAST_RESIDUAL)

@@ -109,7 +109,8 @@ class PointView(View, Generic[Result]):
         solution = frame.solution
         try:
             if solution is None or frame.fit is None:
-                raise InputError("There is no fit to check yet.", "Add points, or load some data.")
+                other = "put back those that are left out" if frame.board.left_out else "load data"
+                raise InputError("There is no fit to check yet.", f"Add points, or {other}.")
             inputs, work = self.task(frame, solution)
         except InputError as error:
             self.work.clear()
