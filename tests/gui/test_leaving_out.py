@@ -61,7 +61,7 @@ def test_the_buttons_follow_the_selection(user):
     user.press("Leave out")
     assert user.board.left_out == {3, 20}
     assert not user.find("Leave out").isEnabled()
-    assert user.overlay("without-point").label.toPlainText() == "with 2 rows; Shift+O puts back"
+    assert user.overlay("without-point").label.toPlainText() == "with 2 rows put back (Shift+O)"
     user.session.interact(selection=(3,))
     user.settle()
     user.press("Put back")

@@ -139,6 +139,6 @@ class LeverageView(PointView[Influence]):
             paths += [(x, y), (x, -y)]
             height = np.clip(y[-1], 0.3 * top, 0.85 * top)
             end = min(right, 1 / (1 + height**2 / (distance * rank)))
-            name.set(f"D = {number(distance)}", end, side * height, (1, 0.5))
+            name.set(f"D = {number(distance)}", end, side * height, (1, 0.5 if side > 0 else 0.1))
         self.contours.setPen(pen)
         self.contours.set(*joined(paths))

@@ -16,7 +16,7 @@ from gui.board.solution import Solution
 from gui.session.cost import is_quick_to_test
 from gui.session.session import Session
 from gui.views.check.point_view import PointView, Task, optimum_prefix
-from gui.views.check.scatter import Scatter, span_about_zero
+from gui.views.check.scatter import Scatter, span_about_zero, steady_span
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DASHED, Line
 from gui.widgets.theme import Theme
@@ -80,7 +80,8 @@ def _quantiles(solution: Solution, fit: Fit) -> Quantiles:
         raise InputError("Every row has leverage 1, and so no residual.", "Use fewer terms.")
     order = np.flatnonzero(known)[np.argsort(residual[known])]
     x, y = gaussian_quantiles(len(order)), residual[order]
-    ranges = span_about_zero(x, 1.0), span_about_zero(y, max(2.5, x[-1]))
+    reach = max(2.5, x[-1])
+    ranges = span_about_zero(x, 1.0), steady_span(np.append(y, [-reach, reach]))
     scatter = Scatter.of(rows.rows[each[order]], x, y, np.full(len(x), Use.FITTED), ranges)
     at, low, high = quantile_band(len(order))
     note = "" if known.all() else "Rows with leverage 1 are not drawn."

@@ -111,6 +111,7 @@ class RSquaredView(PointView[Squares]):
         self.left = self.add(Boxes(edge, translucent(colours.accent, 0.35)), 1)
         self.labels = [self.add(Label(theme, 0.86), 4) for _ in range(4)]
         self.labels[1].setColor(colours.accent)
+        self.markers.largest = 8  # so that they do not cover small squares
         self.track = Track(self)
         self.animation = QVariantAnimation(self, startValue=0.0, endValue=1.0, duration=PLAY_MS)
         self.animation.setEasingCurve(QEasingCurve.Type.InOutSine)
@@ -140,7 +141,7 @@ class RSquaredView(PointView[Squares]):
         shown, rows = len(result.scatter.drawn), len(result.scatter.rows)
         room = max(int((width - px(110)) / px(7)), 4)  # in letters
         self.labels[2].set(f"{shortened(result.against, room)} →", 0, floor, (0, 0))
-        self.labels[3].set(f"{shown} of {rows:,}" * (shown < rows), width, height, (1, 0))
+        self.labels[3].set(f"{shown} of {rows:,} rows" * (shown < rows), 0, height, (0, 0))
         panel = (px(4), max(px(5), width - side - px(14))), (floor, max(floor + 1, height - px(2)))
         return self._draw_points(board, result, panel)
 

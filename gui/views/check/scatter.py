@@ -67,12 +67,12 @@ class Markers:
     """As on the data plot: by group or else by class, hollow if held out, crosses if left out."""
 
     def __init__(self, view: View) -> None:
-        self.view, self.theme = view, view.theme
+        self.view, self.theme, self.largest = view, view.theme, 11
         self.crosses = view.add(left_out_dots(view.theme), 6)
         self.dots: dict[tuple[str, str, bool, bool], Dots] = {}
 
     def size(self, count: int) -> int:
-        return self.theme.px(11 if count <= FEW_MARKERS else 8 if count <= 200 else 6)
+        return self.theme.px(self.largest if count <= FEW_MARKERS else 8 if count <= 200 else 6)
 
     def set(self, board: Board, scatter: Scatter) -> None:
         some = scatter.drawn

@@ -97,7 +97,7 @@ class WithoutPoint(Overlay):
         ranges, text = self.view.ranges, found.text if found else self.work.problem
         can_edit = self.view.is_live and frame.board.offers(Offer.POINTS)
         if found and found.predictor and rows == selection and can_edit:
-            text += "; Shift+O puts back" if found.is_put_back else "; press O to leave out"
+            text += " put back (Shift+O)" if found.is_put_back else "; press O to leave out"
         if self.memo.changed("line", found, text, frame.points, ranges, frame.board.threshold):
             self.line.set_each(self._paths(frame, found.predictor if found else None))
             # In a corner, where it holds still as the pointer goes from point to point.
