@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Generic
 
 import numpy as np
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QTimer
 
 from engine import Predictor, Status
 from engine.errors import InputError
@@ -26,6 +26,7 @@ from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.feature import Group
 from gui.widgets.theme import Theme
 
+CATCH_UP_MS = 30
 Task = tuple[object, Callable[[], Result]]  # all that some work depends on, and the work
 
 
@@ -57,7 +58,9 @@ class PointView(View, Generic[Result]):
         self.prompt = Prompt(theme, 0.93)
         self.scene().addItem(self.prompt)
         self.work: Deferred[tuple[Result, int]] = Deferred(session, self)
-        self.work.arrived.connect(self._arrive)
+        self.work.arrived.connect(self._catch_up)
+        self._later = QTimer(self, singleShot=True, interval=CATCH_UP_MS)
+        self._later.timeout.connect(self._catch_up)
         self.result: Result | None = None  # what is on the plot
         self._kind: object = None  # of fit; a result of another kind cannot stand in
         self._table_length = 0  # of the table whose rows `scatter` numbers
@@ -83,6 +86,14 @@ class PointView(View, Generic[Result]):
         return is_quick(frame)
 
     # Drawing.
+
+    def refresh(self) -> None:
+        """In a drag elsewhere, several crowded views would hold up the plot under the hand."""
+        is_elsewhere = self.session.gesture is not None and self._gesture is None
+        if not (is_elsewhere and len(self.scatter.rows) > MOST_MARKERS and self.isVisible()):
+            super().refresh()
+        elif not self._later.isActive():
+            self._later.start()
 
     def draw(self, frame: Frame) -> None:
         board, problem = frame.board, self._request(frame)
@@ -122,8 +133,8 @@ class PointView(View, Generic[Result]):
         self.work.request(inputs, lambda _: (work(), length), self.is_quick(frame))
         return self.work.problem
 
-    def _arrive(self) -> None:
-        self.refresh()
+    def _catch_up(self) -> None:
+        super().refresh()
         if self.isVisible() and self.applies(self.session.board):
             self.highlight(self.session.frame, self.session.interaction)
 

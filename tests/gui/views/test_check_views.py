@@ -266,3 +266,11 @@ def test_a_point_that_the_fit_cannot_do_without_gets_a_sentence(user):
     user.settle()
     text = user.overlay("without-point").label.toPlainText()
     assert text == f"without row {row + 1}, the points do not settle the fit"
+
+
+def test_a_crowded_view_catches_up_before_a_drag_ends(user):
+    view = show(user, presets.from_recipe(Recipe("line", 600)), "fitted")
+    user.session.begin_gesture()
+    user.use(edits.moved(user.board, np.array([0]), 0, 50))
+    user.wait_until(lambda: view.scatter.y[0] > 40, seconds=10)
+    assert_allclose(view.scatter.y, reference(user).resid, atol=1e-9)
