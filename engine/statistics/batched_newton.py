@@ -92,8 +92,8 @@ class Batch:
 
 
 class Solved(NamedTuple):
-    theta: Floats  # NaN where no optimum was reached
-    separated: Mask  # where a boundary was found that splits the classes
+    theta: Floats  # NaN where the sample was given up
+    separated: Mask  # where θ is no optimum, but a boundary that splits the classes
 
 
 def inverses(matrices: Floats) -> Floats:
@@ -120,7 +120,7 @@ def minimise(batch: Batch, count: int, start: Floats, may_separate: bool) -> Sol
         scores = batch.scores(theta)
         gradient, hessian = batch.derivatives(theta, scores)
         step = _times(inverses(hessian), gradient)
-        theta = theta - step
+        before, theta = theta, theta - step
         if batch.loss.is_quadratic:
             solved.theta[:] = theta
             break
@@ -129,7 +129,7 @@ def minimise(batch: Batch, count: int, start: Floats, may_separate: bool) -> Sol
         solved.theta[left[arrived]] = theta[arrived]
         if may_separate and index >= _FIRST_SEPARATION_TEST:
             split = ((batch.y * scores > _SMALL_STEP) | (batch.shares == 0)).all(axis=1)
-            solved.separated[left[split]] = True
+            solved.separated[left[split]], solved.theta[left[split]] = True, before[split]
             going &= ~split
         if not going.any():
             break

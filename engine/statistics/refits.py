@@ -4,8 +4,10 @@ The samples are solved together, as small changes to a reference fit. Whatever t
 goes to `solve`, one sample at a time, so each answer is the one that `solve` would give.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -26,14 +28,20 @@ from engine.statistics.batched_newton import Batch, Terms, inverses, minimise
 from engine.statistics.inference import uncertainty, withheld
 from engine.types import Floats, Mask
 
+SEPARATED = Status.SEPARABLE, Status.QUASI_SEPARABLE
 BATCH_CELLS = 32_768  # samples × rows that are solved at once
+_FEW = 8  # samples at a time, where each is solved alone
 _MOST_TERMS = 40  # past this, one sample at a time is as quick
+_LEAST_VARIANCE = 1e-6  # as a share of the reference's; less could be a constant term
 _MOST_ERROR = 1e-8  # of the reference's factorisation
 
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Refits(PredictorPath):
-    """A row for each sample. It is NaN where the sample has no finite fit, or no unique one."""
+    """A row for each sample. It is NaN where the sample has no finite fit, or no unique one.
+
+    For separable classes, `scores` still gives those of the step at which the solver stopped.
+    """
 
     statuses: NDArray[np.object_]  # how each fit ended, as a `Status`
     standard_errors: Floats  # NaN unless they were asked for, and the usual theory applies
@@ -45,6 +53,10 @@ class Refits(PredictorPath):
     @property
     def found(self) -> Mask:
         return np.asarray(~np.isnan(self.parameters[:, 0]))
+
+    @property
+    def separated(self) -> Mask:
+        return np.asarray((self.statuses == SEPARATED[0]) | (self.statuses == SEPARATED[1]))
 
     def predictor(self, sample: int) -> Predictor | None:
         if np.isnan(self.parameters[sample, 0]):
@@ -96,22 +108,24 @@ class Refitter:
         standard_errors: bool = False,
     ) -> None:
         self.model, self.with_errors = MODELS[settings.model], standard_errors
-        self.settings = replace(settings, solver=default_solver(settings).key, start=None)
-        self.settings = replace(self.settings, backtracking=True, max_steps=None)
-        if is_unusual := settings.objective != Settings().objective and (
-            loss_of(settings) is not self.model.losses[0]
-        ):
-            self.settings = settings
+        self.settings = _for_the_optimum(settings)
         self.reference = solve(X, y, self.settings, counts=counts)
         self.X = arrays.feature_rows(X)
         self.y = arrays.targets(y, len(self.X), self.model.classifies)
         self.counts, self.basis = self.reference.counts, self.reference.steps.basis
         setup = self.reference.setup
-        suits = setup and not is_unusual and _Batched.suits(setup)
-        self._batched = _Batched(setup, self.X) if setup and suits else None
+        self._batched = _Batched(setup, self.X) if setup and _Batched.suits(setup) else None
+
+    @property
+    def own_parameters(self) -> Floats:
+        """Those of the reference data, or NaN."""
+        best = _unique_optimum(self.reference)
+        return np.full(self.basis.size, np.nan) if best is None else best.parameters
 
     def batch_size(self, rows: int) -> int:
         """How many samples to hand over at a time, for speed and for little memory."""
+        if self._batched is None:
+            return max(1, min(_FEW, BATCH_CELLS // max(rows, 1)))
         return max(1, BATCH_CELLS // max(rows, self.basis.size**2 // 4, 1))
 
     def refit(
@@ -148,14 +162,30 @@ class Refitter:
 
     @quiet
     def _keep(self, out: Refits, at: int, fit: Fit) -> None:
-        best, out.statuses[at] = fit.optimum, fit.status
-        if best is None or fit.status is Status.RANK_DEFICIENT:
+        best, out.statuses[at] = _unique_optimum(fit), fit.status
+        if best is None:
+            if fit.status in SEPARATED:
+                out.basis_coefficients[at] = _in_basis(fit.at(len(fit.steps)), self.basis)
             return
         out.statuses[at], out.parameters[at] = Status.CONVERGED, best.parameters
         out.basis_coefficients[at] = _in_basis(best, self.basis)
         if self.with_errors and not withheld(fit, at_last_step=True):
             spread = uncertainty(fit)
             out.standard_errors[at], out.freedom[at] = spread.standard_errors, spread.freedom
+
+
+def _for_the_optimum(settings: Settings) -> Settings:
+    """The settings that find the same optimum with the least work."""
+    if loss_of(settings) is not MODELS[settings.model].losses[0]:
+        return settings
+    solver = default_solver(settings)
+    # Where no solver is exact, the optimum is known before the first step.
+    steps = None if solver.is_exact else 0
+    return replace(settings, solver=solver.key, start=None, backtracking=True, max_steps=steps)
+
+
+def _unique_optimum(fit: Fit) -> Predictor | None:
+    return None if fit.status is Status.RANK_DEFICIENT else fit.optimum
 
 
 def _in_basis(predictor: Predictor, basis: Basis) -> Floats:
@@ -184,6 +214,7 @@ class _Batched:
         # Targets and scores are measured from the middle of y, which keeps their digits.
         self.coefficients = self.best.basis_coefficients.copy()
         self.coefficients[-1] -= system.origin
+        self.X = X
         self.terms, self.offset = self._design(X)
 
     @staticmethod
@@ -191,22 +222,46 @@ class _Batched:
         factor = setup.design.factor
         is_sound = not factor.redundant and factor.error < _MOST_ERROR
         is_smooth = all(penalty.is_quadratic for penalty in setup.penalties)
+        is_smooth &= setup.point_loss is setup.model.losses[0]
         return is_sound and is_smooth and setup.design.size <= _MOST_TERMS
+
+    def _columns(self, X: Floats) -> Floats:
+        return self.basis.expand(X.reshape(math.prod(X.shape[:-1]), X.shape[-1]))
 
     def _design(self, X: Floats) -> tuple[Terms, Floats]:
         """For one X or a stack of them: the terms, and the reference fit's scores."""
-        columns = self.basis.expand(X.reshape(int(np.prod(X.shape[:-1])), X.shape[-1]))
+        columns = self._columns(X)
         Z = (self.to_basis.T @ columns).T.reshape(*X.shape[:-1], self.basis.size)
         return Terms(Z), (self.coefficients @ columns).reshape(-1, X.shape[-2])
 
-    def _penalty(self) -> tuple[Floats, Floats] | None:
-        if not self.setup.penalties:
+    def _penalty(self, X: Floats | None, shares: Floats) -> tuple[Floats, Floats] | None:
+        design, strengths = self.setup.design, self.setup.penalties.items()
+        if not strengths:
             return None
-        W, w = self.to_parameters[: self.basis.terms], self.best.coefficients
-        strengths = self.setup.penalties.items()
+        scales = design.penalty_scales[None]
+        if design.standardises:  # each sample has its own standard deviations
+            first, second = self._own_powers if X is None else self._powers(X)
+            variances = second.sums(shares) - first.sums(shares) ** 2
+            scales = scales * np.sqrt(np.where(variances > _LEAST_VARIANCE, variances, np.nan))
+        W = scales[:, :, None] * self.to_parameters[: self.basis.terms]
+        w = scales * self.best.coefficients
         slopes = sum(strength * each.derivative(w) for each, strength in strengths)
         curvatures = sum(strength * each.curvature(w) for each, strength in strengths)
-        return (slopes @ W)[None], ((W.T * curvatures) @ W)[None]
+        return Terms(W).sums(np.asarray(slopes)), Terms(W).grams(np.asarray(curvatures))
+
+    def _powers(self, X: Floats) -> tuple[Terms, Terms]:
+        """The terms as the reference data standardises them, and their squares."""
+        design, basis, count = self.setup.design, self.basis, self.basis.terms
+        units = np.ldexp(design.deviations, -basis.term_powers[:count])
+        to_terms = basis.centred(np.eye(basis.size))[:, :count] / units
+        means = design.gram[: basis.size, -2] / design.n
+        terms = (self._columns(X).T - means) @ to_terms
+        terms = terms.reshape(*X.shape[:-1], count)
+        return Terms(terms), Terms(terms**2)
+
+    @cached_property
+    def _own_powers(self) -> tuple[Terms, Terms]:
+        return self._powers(self.X)
 
     @quiet
     def fill(
@@ -224,23 +279,24 @@ class _Batched:
         n = counts @ np.ones(counts.shape[1])
         targets = 2 * y - 1 if classifies else y - setup.system.origin
         shares = counts * (1 / n)[:, None]
-        batch = Batch(setup.point_loss, terms, offset, targets, shares, self._penalty())
+        batch = Batch(setup.point_loss, terms, offset, targets, shares, self._penalty(X, shares))
         left, theta = np.ones(count, dtype=np.bool_), np.full(out.parameters.shape, np.nan)
         if classifies:
             left &= np.abs(np.vecdot(counts, targets)) < n
             out.statuses[~left & (n > 0)] = Status.ONE_CLASS
             out.statuses[~left & (n == 0)] = Status.NO_DATA
+        separated = np.zeros(count, dtype=np.bool_)
         # The reference fit is the quicker start, and zero the safer one.
         starts = [0 * self.zero] * (is_resample or not classifies) + [self.zero] * classifies
         for start in starts:
             if len(which := np.flatnonzero(left)):
                 rest = batch if len(which) == count else batch.only(left)
                 theta[which], split = minimise(rest, len(which), start, setup.may_separate)
-                out.statuses[which[split]] = Status.SEPARABLE
-                left[which[split]] = False
+                separated[which] = split
                 left &= np.isnan(theta[:, 0])
-        out.parameters[:] = self.best.parameters + theta @ self.to_parameters.T
         out.basis_coefficients[:] = self.best.basis_coefficients + theta @ self.to_basis.T
+        theta[separated], out.statuses[separated] = np.nan, Status.SEPARABLE
+        out.parameters[:] = self.best.parameters + theta @ self.to_parameters.T
         out.statuses[out.found] = Status.CONVERGED
         if with_errors and not setup.penalties:
             self._measure(out, batch, theta, n)

@@ -128,7 +128,7 @@ def bootstrap(
     seed : Chooses the samples.
     counts : How many points each row stands for. Points are then drawn, and not whole rows.
     monitor : Called often with the fraction done. It may raise `Cancelled` to stop the work.
-    settings : Keywords of `fit`, such as `model`, `degree`, `intercept` and `ridge`. Each sample
+    settings : Keywords of `fit`, such as `model`, `degree`, `ridge` and `lasso`. Each sample
         is fitted to its optimum, whatever the solver.
 
     Raises InputError for input that cannot be used.

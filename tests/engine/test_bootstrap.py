@@ -75,6 +75,10 @@ def test_each_sample_agrees_with_statsmodels(model, solves):
         {"ridge": 0.2},
         {"ridge": 1e-3, "degree": 4},
         {"ridge": 0.1, "intercept": False, "degree": 2},
+        {"ridge": 0.3, "standardise": True, "degree": 3},
+        {"ridge": 0.3, "standardise": True, "intercept": False, "degree": 2},
+        {"lasso": 0.05},
+        {"lasso": 0.02, "ridge": 0.1, "standardise": True, "degree": 2},
     ],
     ids=str,
 )
@@ -85,6 +89,17 @@ def test_settings_mean_what_they_do_in_fit(model, settings):
     expected = one_by_one(result, X, y, model=model, **settings)
     assert np.isfinite(expected).any()
     np.testing.assert_allclose(result.parameters, expected, rtol=1e-7, atol=1e-9)
+
+
+@pytest.mark.parametrize("shift", [0, 1e6])
+def test_each_fresh_sample_is_standardised_by_itself(shift, solves):
+    X, y = Population(Recipe("curve")).samples(6)
+    settings = Settings(degree=4, ridge=0.01, standardise=True)
+    fits = Refitter(X[0] + shift, y[0], settings).refit(X + shift, y)
+    assert len(solves) == 1
+    for at in range(6):
+        alone = engine.solve(X[at] + shift, y[at], settings)
+        np.testing.assert_allclose(fits.parameters[at], alone.optimum.parameters, rtol=1e-7)
 
 
 def test_each_sample_is_at_its_optimum_whatever_the_solver():
@@ -140,6 +155,8 @@ def test_separable_samples_are_named_and_ridge_gives_them_a_fit(solves):
     assert list(result.fits.statuses) == [Status.SEPARABLE] * 50
     assert len(solves) == 1
     assert result.standard_errors is None
+    rows = result.rows(7)
+    assert list(result.fits.scores(x[rows])[7] > 0) == list(y[rows])
     assert result.intervals is None
     assert bootstrap(x, y, 50, model="logistic", ridge=0.1).failed == 0
 
