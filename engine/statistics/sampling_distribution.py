@@ -33,8 +33,21 @@ def plotted_range(values: Floats, marks: list[float], error: float | None = None
     near = np.append(values[np.abs(values - middle) < _FARTHEST * spread], middle)
     ends = [near.min(), near.max(), middle - 3 * spread, middle + 3 * spread]
     ends += [mark for mark in marks if abs(mark - middle) < 3 * _FARTHEST * spread]
-    room = 0.04 * max(ends) - 0.04 * min(ends) + 1e-13 * abs(middle)
-    return float(min(ends) - room), float(max(ends) + room)
+    return _with_room(min(ends), max(ends))
+
+
+def range_of_intervals(low: Floats, high: Floats, truth: float) -> Span:
+    """A range for the truth and for nearly all of the intervals. The widest may run past it."""
+    low, high = low[~np.isnan(low)], high[~np.isnan(high)]
+    first, last = np.quantile(low / 2 + high / 2, [0.25, 0.75])
+    reach = 1.5 * max(np.median(high - low), 2 * (last - first))
+    least, most = max(low.min(), first - reach), min(high.max(), last + reach)
+    return _with_room(min(least, truth), max(most, truth))
+
+
+def _with_room(low: float, high: float) -> Span:
+    room = (0.04 * high - 0.04 * low + 1e-13 * abs(high)) or 1.0
+    return float(low - room), float(high + room)
 
 
 @dataclass(frozen=True, eq=False, slots=True)

@@ -1,5 +1,6 @@
-"""What the Sample topic draws on the data plot."""
+"""Overlays of the fits that other samples give."""
 
 from gui.views.overlays.overlay import Overlay
+from gui.views.overlays.sample.sample_fits import SampleFits
 
-OVERLAYS: tuple[type[Overlay], ...] = ()
+OVERLAYS: tuple[type[Overlay], ...] = (SampleFits,)
