@@ -122,6 +122,13 @@ class Refitter:
         best = _unique_optimum(self.reference)
         return np.full(self.basis.size, np.nan) if best is None else best.parameters
 
+    @property
+    def own_errors(self) -> Floats:
+        """The standard errors of the reference data's fit, or NaN."""
+        if withheld(self.reference, at_last_step=True):
+            return np.full(self.basis.size, np.nan)
+        return uncertainty(self.reference).standard_errors
+
     def batch_size(self, rows: int) -> int:
         """How many samples to hand over at a time, for speed and for little memory."""
         if self._batched is None:

@@ -13,7 +13,6 @@ from engine.data.generators import MAX_SIZE, SHAPES, Recipe
 from engine.data.population import Population
 from engine.data.table import Sample, Table
 from engine.models.penalties import PENALTIES
-from engine.statistics.inference import uncertainty, withheld
 from engine.statistics.refits import Refits, Refitter
 from engine.statistics.resampling import Resampler, shuffles
 from engine.types import Floats, Indices, Mask
@@ -31,8 +30,8 @@ class Truth(NamedTuple):
 
     parameters: Floats
     name: str
-    is_exact: bool = True
     unknown: str = ""  # why a parameter may be NaN
+    errors: Floats | None = None  # their standard errors, if they are estimates themselves
 
 
 class SampleRows(NamedTuple):
@@ -57,12 +56,7 @@ class Source(ABC):
         self.data = data = self._data(solution.sample)
         settings = self.board.usable(self.board.settings)
         self.refitter = Refitter(data.X, data.y, settings, data.counts, standard_errors=True)
-        self.own = self.refitter.own_parameters
-        self.withheld = withheld(self.refitter.reference, at_last_step=True)
-        unknown = np.full(len(self.own), np.nan)
-        self.errors = (
-            unknown if self.withheld else uncertainty(self.refitter.reference).standard_errors
-        )
+        self.own, self.errors = self.refitter.own_parameters, self.refitter.own_errors
         self.truth = self._truth()
 
     @classmethod
@@ -155,27 +149,25 @@ class Fresh(Source):
             exact = Population(self.recipe).parameters(self._terms)
             if exact is not None:
                 return Truth(exact, "true value")
-        return Truth(
-            self._large_sample_fit(),
-            "large-sample fit",
-            is_exact=False,
-            unknown="This model cannot give the generator's function, so it has no true values.",
-        )
+        why = "This model cannot give the generator's function, so it has no true values."
+        if (large := self._large_sample_fit()) is None:
+            return Truth(np.full(len(self.own), np.nan), "true value", why)
+        return Truth(large.own_parameters, "large-sample fit", why, large.own_errors)
 
     def _terms(self, features: Floats) -> Floats:
         X, _, used = self._design(self._holding(features, np.zeros(len(features))))
         basis = self.board.start.basis
         return basis.expand(X[used]).T if used.all() else np.empty((0, basis.size))
 
-    def _large_sample_fit(self) -> Floats:
+    def _large_sample_fit(self) -> Refitter | None:
         """Where the model is not the generator's, this is what its fits aim at."""
         size = min(_LARGER * self.size, MAX_SIZE, _MOST_CELLS // len(self.own))
         if size < _LEAST_LARGER * self.size:
-            return np.full(len(self.own), np.nan)
+            return None
         X, y, used = self._design(self._table(replace(self.recipe, size=size), 0, 1, stream=1))
         no_penalty = {penalty.strength.key: 0.0 for penalty in PENALTIES.values()}
         settings = self.refitter.settings.with_values(**no_penalty)
-        return Refitter(X[used], y[used], settings).own_parameters
+        return Refitter(X[used], y[used], settings)
 
 
 class Bootstrap(Source):
@@ -196,7 +188,7 @@ class Bootstrap(Source):
 
     def _truth(self) -> Truth:
         why = "The data itself has no finite, unique fit to stand in for the truth."
-        return Truth(self.own, "data's fit", unknown=why)
+        return Truth(self.own, "data's fit", why)
 
 
 class Shuffle(Source):
@@ -230,10 +222,10 @@ class Shuffle(Source):
         zeros = np.full(len(self.own), np.nan)
         if not self.board.settings.intercept:
             why = "Without an intercept, shuffling does not make the true weights 0. Turn it on."
-            return Truth(zeros, "true value", unknown=why)
+            return Truth(zeros, "true value", why)
         zeros[:-1] = 0.0
         why = "Shuffling tests the weights, not the intercept. Choose another coefficient."
-        return Truth(zeros, "true value", unknown=why)
+        return Truth(zeros, "true value", why)
 
 
 SOURCES: dict[str, type[Source]] = {each.key: each for each in (Fresh, Bootstrap, Shuffle)}

@@ -56,10 +56,10 @@ def no_fits(fits: Refits) -> str:
 def truth_text(truth: Truth, parameter: int, spread: float) -> str:
     """`spread` is the range of the values that it is compared with."""
     value = float(truth.parameters[parameter])
-    if truth.is_exact:
+    if truth.errors is None:
         return f"{truth.name} {number(value, 10 * spread)}"
     # Digits that are finer than this are noise from the large sample.
-    step = 10.0 ** np.ceil(np.log10(spread / 300))
+    step = 10.0 ** np.ceil(np.log10(np.fmax(2 * truth.errors[parameter], spread / 1000)))
     return f"{truth.name} ≈ {number(round(value / step) * step, spread)}"
 
 

@@ -98,6 +98,8 @@ class CoefficientView(View):
             self.plot(frame, self.subject)
         else:
             self.heading.set("")
+            self.set_keys(())
+            self.memo.forget()
         is_stale = frame.updating or self.sampling.is_stale
         colour = self.theme.palette.muted if is_stale else None
         self.heading.set(self.heading.text, colour, self.heading.shorter)

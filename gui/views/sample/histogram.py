@@ -158,7 +158,12 @@ class HistogramView(CoefficientView):
 
     def _fill(self, boxes: Boxes, heights: Indices) -> None:
         edges, used = self.histogram.edges, heights > 0
-        boxes.set(edges[:-1][used], np.zeros(used.sum()), np.diff(edges)[used], 1.0 * heights[used])
+        boxes.set(
+            edges[:-1][used],
+            np.zeros(used.sum()),
+            np.diff(edges)[used],
+            heights[used].astype(np.float64),
+        )
 
     def _place(self, box: Boxes, sample: int | None, lift: float = 0.0) -> None:
         """Show one sample's unit of its bar, a share `lift` of the way up to the top."""

@@ -74,7 +74,8 @@ class IntervalsView(CoefficientView):
         self.heading.set(whole, shorter=brief)
 
     def remark(self, subject: Subject) -> str:
-        return "" if subject.samples.source.truth.is_exact else "; the model is not the generator's"
+        is_estimate = subject.samples.source.truth.errors is not None
+        return "; the model is not the generator's" * is_estimate
 
     def sample_at(self, subject: Subject, at: Pointer) -> int | None:
         sample = round(at.x) - 1
