@@ -1,11 +1,12 @@
 """Deal the points into folds, for cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from engine import arrays
+from engine.data.table import Sample
 from engine.errors import InputError
 from engine.types import Floats, Indices
 
@@ -20,6 +21,7 @@ class Folds:
     rows: Indices
     counts: Floats | None  # how many individuals each entry of `rows` stands for
     bounds: Indices  # fold k is rows[bounds[k] : bounds[k + 1]]
+    numbers: Floats | None = None  # of the folds, if they were given
 
     def __len__(self) -> int:
         return len(self.bounds) - 1
@@ -30,6 +32,15 @@ class Folds:
         if self.counts is None:
             return np.diff(self.bounds).astype(np.float64)
         return np.add.reduceat(self.counts, self.bounds[:-1])
+
+    def means(self, values: Floats) -> Floats:
+        """Each fold's mean over its individuals, given a value for each entry of `rows`."""
+        totals = values if self.counts is None else values * self.counts
+        return np.add.reduceat(totals, self.bounds[:-1], axis=-1) / self.sizes
+
+    def name(self, fold: int) -> str:
+        """Folds that were dealt are numbered from 1."""
+        return f"fold {fold + 1 if self.numbers is None else self.numbers[fold]:g}"
 
     def span(self, fold: int) -> slice:
         """Where a fold is in `rows` and `counts`."""
@@ -46,6 +57,11 @@ class Folds:
         counts = None if self.counts is None else np.delete(self.counts, span)
         return np.delete(self.rows, span), counts
 
+    def without(self, fold: int, sample: Sample) -> Sample:
+        """The points of all other folds, in their first order."""
+        counts = np.bincount(*self.training(fold), minlength=len(sample.y)).astype(np.float64)
+        return replace(sample, counts=None if self.counts is None else counts).only(counts > 0)
+
 
 def make_folds(
     folds: int | ArrayLike, rows: int, counts: ArrayLike | None = None, seed: int = 0
@@ -57,6 +73,8 @@ def make_folds(
     repeats = None if counts is None else arrays.counts(counts, rows)
     if isinstance(folds, str) or not np.iterable(folds):
         count = _checked_count(folds, rows if repeats is None else int(repeats.sum()))
+        if not arrays.is_whole(seed, 0):
+            raise InputError(f"The seed cannot be {seed!r}.", "Choose a whole number from 0 up.")
         random = np.random.default_rng(seed)
         if repeats is not None:
             return _dealt_individuals(count, repeats, random)
@@ -70,7 +88,9 @@ def make_folds(
         raise InputError(
             "Cross-validation needs at least 2 folds.", "Give the rows different fold numbers."
         )
-    return _grouped(places, used, None if repeats is None else repeats[used])
+    return replace(
+        _grouped(places, used, None if repeats is None else repeats[used]), numbers=names
+    )
 
 
 def _checked_count(folds: object, points: int) -> int:
