@@ -5,15 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.geometry.contours import Path
-from engine.geometry.curves import within_reach
 from engine.geometry.section import Section
 from engine.models.predictor import Predictor, PredictorPath
 from engine.numerics.factorisation import quiet
-from engine.types import Floats, Indices, Span
+from engine.types import Floats, Indices, Mask, Span
 
-_VERTICES = 65
-_GRID = 44, 32
-_FITS_AT_ONCE = 50
+_VERTICES = 129
+_REACH = 30  # heights of the view; a painter would stall on values that are farther out
+_CHORD = 0.07  # a chord is off its curve by an eighth of the square of this share of the height
+_GRID = 40, 28
+_FITS_AT_ONCE = 100
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -62,12 +63,27 @@ def fitted_curves(fits: PredictorPath, section: Section, view: tuple[Span, Span]
     """Each fit's prediction along the horizontal axis. NaN parameters give no curve."""
     is_line = _is_straight(fits, section) and not (fits.model.classifies or section.undone)
     # A line has a few vertices, so that pulling in its far ends does not bend the part in sight.
-    count = 5 if is_line else _VERTICES + 8 * fits.basis.degree
-    xs = np.append(section.along(view[0], count), np.nan)
+    xs = section.along(view[0], 5 if is_line else _VERTICES)
     scores = _coefficients(fits) @ fits.basis.expand(section.features(xs))
     ys = section.heights(fits.model.predict(scores))
-    ys = np.where(np.isnan(ys) | np.isnan(xs), np.nan, within_reach(ys, view[1]))
-    return ManyPaths(np.tile(xs, len(ys)), ys.ravel(), np.arange(len(ys)).repeat(len(xs)))
+    (bottom, top), gap = view[1], np.full((len(ys), 1), np.nan)
+    ys = np.clip(ys, bottom - _REACH * (top - bottom), top + _REACH * (top - bottom))
+    xs, ys = np.append(xs, np.nan), np.hstack([ys, gap])
+    which, at = np.nonzero(_needed(ys, top - bottom))
+    return ManyPaths(xs[at], ys[which, at], which)
+
+
+def _needed(ys: Floats, height: float) -> Mask:
+    """The vertices of each row without which its curve would look different."""
+    bends = np.sqrt(np.abs(np.diff(ys, 2)) / height)
+    beside_gap = np.isnan(bends)
+    bends[beside_gap] = 0.0
+    chords = (np.cumsum(bends, axis=1) / _CHORD).astype(np.intp)
+    keep = np.ones(ys.shape, dtype=np.bool_)
+    keep[:, 2:-1] = chords[:, 1:] != chords[:, :-1]
+    keep[:, 1:-2] |= bends[:, 1:] > _CHORD / 2  # and the one before a sharp bend
+    keep[:, 1:-1] |= beside_gap
+    return keep
 
 
 @quiet
@@ -82,25 +98,34 @@ def level_curves(
     coefficients = _coefficients(fits)
     for first in range(0, len(coefficients), size):
         heights = coefficients[first : first + size] @ terms - level
-        parts.append(_zero_contours(xs, ys, heights.reshape(-1, rows, columns), first))
+        parts.append(_zero_contours(xs, ys, heights, first))
     x, y = np.concatenate([part.path for part in parts], axis=1)
     return ManyPaths(x, y, np.concatenate([part.fits for part in parts]))
 
 
 def _zero_contours(xs: Floats, ys: Floats, heights: Floats, first: int) -> ManyPaths:
     """Marching squares: join the places at which the height crosses 0 on each cell's edges."""
-    below = heights < 0
-    corner = below[:, :-1, :-1]
-    crossed = (corner != below[:, :-1, 1:]) | (corner != below[:, 1:, 1:])
-    crossed |= corner != below[:, 1:, :-1]
-    fit, row, column = np.unravel_index(np.flatnonzero(crossed), crossed.shape)
-    rows, columns = np.add.outer(row, [0, 0, 1, 1, 0]), np.add.outer(column, [0, 1, 1, 0, 0])
-    around = heights[fit[:, None], rows, columns]
-    signs, is_whole = around < 0, np.isfinite(around).all(axis=1, keepdims=True)
-    cell, edge = np.nonzero((signs[:, :-1] != signs[:, 1:]) & is_whole)
-    share = around[cell, edge] / (around[cell, edge] - around[cell, edge + 1])
-    strokes = np.full((2, len(cell) // 2, 3), np.nan)
-    for stroke, places, which in zip(strokes, (xs, ys), (columns, rows), strict=True):
-        start, end = places[which[cell, edge]], places[which[cell, edge + 1]]
-        stroke[:, :2] = (start + share * (end - start)).reshape(-1, 2)
-    return ManyPaths(strokes[0].ravel(), strokes[1].ravel(), (first + fit[cell[::2]]).repeat(3))
+    width, heights = len(xs), heights.ravel()
+    corners = np.array([0, 1, width + 1, width, 0])  # once around a cell, from its first corner
+    below, last = heights < 0, len(heights) - width - 1
+    crossed = np.zeros(last, dtype=np.bool_)
+    for corner in corners[1:-1]:
+        crossed |= below[:last] != below[corner : last + corner]
+    cells = np.flatnonzero(crossed)
+    cells = cells[np.tile(_has_cell(len(ys), width), len(heights) // (len(ys) * width))[cells]]
+    signs = below[cells[:, None] + corners]
+    crossing = np.flatnonzero(signs[:, :-1] != signs[:, 1:])
+    cells, edges = cells[crossing >> 2], crossing & 3
+    start, end = cells + corners[edges], cells + corners[edges + 1]
+    share = heights[start] / (heights[start] - heights[end])  # NaN where a corner has no height
+    fits = start // (len(ys) * width)
+    start, end = start - fits * len(ys) * width, end - fits * len(ys) * width
+    strokes = np.full((2, len(cells) // 2, 3), np.nan)
+    for stroke, places in zip(strokes, (np.tile(xs, len(ys)), ys.repeat(width)), strict=True):
+        stroke[:, :2] = (places[start] + share * (places[end] - places[start])).reshape(-1, 2)
+    return ManyPaths(strokes[0].ravel(), strokes[1].ravel(), (first + fits[::2]).repeat(3))
+
+
+def _has_cell(rows: int, columns: int) -> Mask:
+    """Which points of a grid are the first corner of a cell."""
+    return np.logical_and.outer(np.arange(rows) < rows - 1, np.arange(columns) < columns - 1).ravel()

@@ -106,10 +106,14 @@ class Refitter:
         settings: Settings,
         counts: ArrayLike | None = None,
         standard_errors: bool = False,
+        known: Fit | None = None,
     ) -> None:
+        """`known` is a fit of the same data, which may save making one."""
         self.model, self.with_errors = MODELS[settings.model], standard_errors
         self.settings = _for_the_optimum(settings)
-        self.reference = solve(X, y, self.settings, counts=counts)
+        if known is None or known.settings != self.settings:
+            known = solve(X, y, self.settings, counts=counts)
+        self.reference = known
         self.X = arrays.feature_rows(X)
         self.y = arrays.targets(y, len(self.X), self.model.classifies)
         self.counts, self.basis = self.reference.counts, self.reference.steps.basis

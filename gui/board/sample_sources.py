@@ -55,7 +55,10 @@ class Source(ABC):
         self.solution, self.board, self.seed = solution, solution.board, seed
         self.data = data = self._data(solution.sample)
         settings = self.board.usable(self.board.settings)
-        self.refitter = Refitter(data.X, data.y, settings, data.counts, standard_errors=True)
+        known = solution.fit if data is solution.sample else None
+        self.refitter = Refitter(
+            data.X, data.y, settings, data.counts, standard_errors=True, known=known
+        )
         self.own, self.errors = self.refitter.own_parameters, self.refitter.own_errors
         self.truth = self._truth()
 

@@ -145,7 +145,9 @@ class SampleFits(Overlay):
             self.label.beside(f"sample {hovered + 1:,}", *pointer, self.theme.px(12))
 
     def _draw_sample(self, frame: Frame, samples: Samples | None, sample: int) -> None:
-        paths = self._paths(frame, samples.fits.only(slice(sample, sample + 1))) if samples else {}
+        paths = {group: each.between(sample, sample + 1) for group, each in self.paths.items()}
+        if samples and not any(len(each.x) for each in paths.values()):
+            paths = self._paths(frame, samples.fits.only(slice(sample, sample + 1)))
         self.marked.set(
             *np.concatenate([each.path for each in (NO_PATHS, *paths.values())], axis=1)
         )
