@@ -26,7 +26,7 @@ def one_step(work: Working, j: int, new: Floats, slope: float, curvature: float)
         "This step moves one parameter, number j, so it needs only that entry of the gradient.",
         (
             Tex(f"g=[{smooth.formulas.first.replace('#', 'n')}]_j"),
-            *smooth._scaled_sum(top, n, np.asarray(g), penalty, digits),
+            *smooth.scaled_sum(top, n, np.asarray(g), penalty, digits),
         ),
     )
     hint = "The Hessian's diagonal entry for this parameter."

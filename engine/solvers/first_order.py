@@ -16,7 +16,9 @@ from engine.solvers.setup import FitSetup
 from engine.solvers.solver import SOLVERS, Script, Solver
 from engine.solvers.stopping import NearOptimum, StoppingRule
 from engine.solvers.working import Line, Working
-from engine.types import Floats
+from engine.types import Floats, Indices
+
+_MOST_REMEMBERED = 100_000  # points of mini-batches
 
 
 class FirstOrderSolver(Solver):
@@ -31,6 +33,7 @@ class FirstOrderSolver(Solver):
         super().__init__(setup)
         self.rate = float(self.settings.rate or self.default_rate(setup))
         self.factor = step_factor(self.settings, setup.design.n)  # 1 for the mean loss
+        self._batches: list[Indices] = []
         self._random = np.random.default_rng(self.settings.seed) if setup.batch_rows else None
 
     def gradient(self, theta: Floats) -> Floats:
@@ -38,8 +41,14 @@ class FirstOrderSolver(Solver):
         batch = None
         if self._random is not None:
             batch = self._random.choice(self.objective.n, self.setup.batch_rows, replace=False)
+            if len(self._batches) * len(batch) < _MOST_REMEMBERED:
+                self._batches.append(batch)
         of_mean = self.objective.gradient(theta, batch)
         return of_mean if self.factor == 1 else self.factor * of_mean
+
+    def batch_at(self, step: int) -> Indices | None:
+        """The rows that the step from here drew, if it drew any and they are still known."""
+        return self.setup.rows.holding(self._batches[step]) if step < len(self._batches) else None
 
     @classmethod
     def default_rate(cls, setup: FitSetup) -> float:

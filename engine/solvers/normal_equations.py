@@ -4,8 +4,8 @@ import numpy as np
 
 from engine.models.predictor import Predictor
 from engine.numerals import DIGITS
-from engine.solvers.working import Line, Numbers, Tex, Working
-from engine.solvers.working_digits import digits_to_multiply, digits_to_solve, shown
+from engine.solvers.working import Line, LinearSystem, Numbers, Tex, Working
+from engine.solvers.working_digits import MOST_DIGITS, digits_to_multiply, digits_to_solve, shown
 from engine.types import Floats
 
 PARTS = ("the design matrix", "the normal equations", "the solution", "the residuals")
@@ -23,17 +23,18 @@ def working(work: Working) -> list[Line]:
         digits = digits_to_multiply(system, theta, moments)
     else:
         digits = digits_to_solve(system, theta) + int(np.max(solution.digits)) - DIGITS
+    digits = min(digits, MOST_DIGITS)
     listed = shown(data.n, _DATA_ROWS)
     rows = work.setup.rows.holding(np.array([row or 0 for row in listed]))
     kept = [None if row is None else at for at, row in enumerate(listed)]
     X, y, xty = data.X[rows], data.y[rows], Numbers(moments, digits)
 
-    ones = ", and last a column of ones for the intercept" * data.basis.intercept
+    ones = ", and a column of ones for the intercept" * data.basis.intercept
     design = Line(
         "1. The design matrix",
         f"X has a row for each point and a column for each term{ones}.",
         (
-            *(Tex("X"), "=", Numbers(_plain_terms(best, X), digits + 2, kept), " "),
+            *(Tex("X"), "=", Numbers(plain_terms(best, X), digits + 2, kept), " "),
             *(Tex("y"), "=", Numbers(y, digits + 2, kept)),
         ),
     )
@@ -41,6 +42,11 @@ def working(work: Working) -> list[Line]:
         f"2. The normal equations, {'(XᵀX + nλD)' if ridge else 'XᵀX'}@ = Xᵀy",
         "A zero gradient gives these equations, whose entries are sums over the points.",
         (Tex("X'X"), "=", Numbers(gram, digits), " ", Tex("X'y"), "=", xty),
+    )
+    written_out = Line(
+        "The normal equations, written out" + ", with nλ added" * ridge,
+        "Solve these as you would any simultaneous equations.",
+        (LinearSystem(system, moments, digits),),
     )
     if work.setup.redundant:
         solved = Line(
@@ -55,8 +61,7 @@ def working(work: Working) -> list[Line]:
             "The inverse is how the answer is written; it is found without inverting anything.",
             (formula, "=", Numbers(system, digits, inverted=True), xty, "=", solution),
         )
-    residuals = y - best.score(X)
-    residuals[np.abs(residuals) <= 1e-14 * np.abs(y).max()] = 0.0
+    residuals = without_rounding(y - best.score(X), np.abs(y).max())
     overlap = shrinkage @ theta
     if not ridge:
         overlap = -objective.gradient(theta) * objective.n / 2
@@ -71,12 +76,17 @@ def working(work: Working) -> list[Line]:
             *(Tex("X'r" + r"=n\lambda D@" * ridge), "=", Numbers(overlap)),
         ),
     )
-    *done, current = [design, sums, solved, orthogonal][: work.index + 1]
-    loss = [work.loss(work.steps[0].loss, theta)] if current is orthogonal else []
-    return [*done, current._replace(current=True), *loss]
+    loss = work.loss(work.steps[0].loss, theta)
+    parts = [[design], [sums, written_out], [solved], [orthogonal, loss]][: work.index + 1]
+    return [line._replace(current=part is parts[-1]) for part in parts for line in part]
 
 
-def _plain_terms(fit: Predictor, X: Floats) -> Floats:
+def without_rounding(values: Floats, size: float) -> Floats:
+    """0 for a value that is only the rounding error of numbers of this size."""
+    return np.where(np.abs(values) <= 1e-14 * size, 0.0, values)
+
+
+def plain_terms(fit: Predictor, X: Floats) -> Floats:
     """The fit's own basis is shifted, so multiplying back would leave rounding where X holds 0."""
     basis = fit.basis
     shape = basis.features, basis.degree, basis.intercept

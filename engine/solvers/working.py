@@ -18,13 +18,13 @@ from engine.types import Floats
 
 
 class Tex(NamedTuple):
-    """LaTeX with no data in it. @ is the parameter vector, and ' a transpose."""
+    """LaTeX with no data in it. @ is the parameter vector, @[j] its entry j, and ' a transpose."""
 
     template: str
 
 
 class Numbers(NamedTuple):
-    """A number, a vector or a matrix."""
+    """A number, a vector or a matrix. Each axis is over the parameters, unless `rows` is given."""
 
     values: Floats | float
     digits: int | Sequence[int] = DIGITS  # at least so many, for all or for each row
@@ -37,11 +37,19 @@ class Fraction(NamedTuple):
     bottom: int
 
 
-Part = Tex | Numbers | Fraction | Literal["=", "+", "−", "·", " "]
+class LinearSystem(NamedTuple):
+    """matrix θ = right, to be written as one ordinary equation for each row."""
+
+    matrix: Floats
+    right: Floats
+    digits: int
+
+
+Part = Tex | Numbers | Fraction | LinearSystem | Literal["=", "+", "−", "·", " "]
 
 
 class Line(NamedTuple):
-    caption: str  # @ is the parameter vector
+    caption: str  # @ and @[j] are as in `Tex`
     hint: str
     parts: tuple[Part, ...]
     current: bool = False  # the part of a direct solver that the playhead is on
@@ -131,7 +139,7 @@ class Working:
         )
         if point_loss.is_log_likelihood and not self.signed:
             remark = f"log-likelihood is {number(-total)}"
-        parts = self._scaled_sum(1, n, np.asarray(self.factor * value), np.asarray(penalty), DIGITS)
+        parts = self.scaled_sum(1, n, np.asarray(self.factor * value), np.asarray(penalty), DIGITS)
         return Line(
             f"The loss: {self.scale.prefix} {point_loss.title.lower()}; the {remark}",
             f"The loss L is {self.scale.plainly} of the n points' own losses.",
@@ -160,7 +168,7 @@ class Working:
             "The slope of the loss along each parameter. Each point adds one term to its sum.",
             (
                 Tex(rf"\nabla L={formula}"),
-                *self._scaled_sum(top, batch or self.objective.n, gradient, penalty, digits),
+                *self.scaled_sum(top, batch or self.objective.n, gradient, penalty, digits),
             ),
         )
 
@@ -211,7 +219,7 @@ class Working:
             ),
         )
 
-    def _scaled_sum(
+    def scaled_sum(
         self, top: int, rows: int, value: Floats, penalty: Floats, digits: int
     ) -> list[Part]:
         """= fraction × total + penalty = value. The mean has top / rows, and this `penalty`."""

@@ -9,7 +9,7 @@ from engine.numerics.factorisation import quiet
 from engine.types import Floats
 
 MOST_SHOWN = 5  # rows or columns of a matrix, counting the dots
-_MOST_DIGITS = 15
+MOST_DIGITS = 15
 
 
 def shown(count: int, most: int = MOST_SHOWN) -> list[int | None]:
@@ -20,7 +20,7 @@ def shown(count: int, most: int = MOST_SHOWN) -> list[int | None]:
 def _digits(loss_of_accuracy: float) -> int:
     if not loss_of_accuracy > 3:
         return DIGITS
-    return min(_MOST_DIGITS, DIGITS + round(math.log10(min(loss_of_accuracy, 1e20))))
+    return min(MOST_DIGITS, DIGITS + round(math.log10(min(loss_of_accuracy, 1e20))))
 
 
 @quiet

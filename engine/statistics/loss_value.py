@@ -7,8 +7,9 @@ import numpy as np
 
 from engine.data.table import Sample
 from engine.models.loss_scale import MEAN, LossScale, scale_of
-from engine.models.penalties import penalties_of, total_penalty
+from engine.models.penalties import penalties_of, penalty_choice, total_penalty
 from engine.models.predictor import Assessment, Predictor, threshold_score
+from engine.numerics.design import term_deviations
 from engine.result import Fit, Status
 from engine.settings import Settings
 from engine.solvers.solver import loss_of
@@ -64,12 +65,20 @@ def beyond_rounding(squared_error: float, y: Floats) -> float:
 
 
 def loss_value(
-    predictor: Predictor, sample: Sample, settings: Settings, objective: float | None = None
+    predictor: Predictor,
+    sample: Sample,
+    settings: Settings,
+    objective: float | None = None,
+    fit: Fit | None = None,
 ) -> LossValue:
-    """`objective`, if the solver already knows it, saves a pass over a large sample."""
-    rows = len(sample.y)
+    """The mean `objective`, and the `fit` of this sample, each save a pass over its rows."""
+    rows, (penalties, is_standardised), scales = len(sample.y), penalty_choice(settings), np.ones(1)
+    if is_standardised and fit and fit.setup:
+        scales = fit.penalty_scales
+    elif is_standardised:
+        scales = term_deviations(sample.X, settings.degree, sample.counts)
     with np.errstate(over="ignore"):
-        penalty = float(total_penalty(penalties_of(settings), predictor.coefficients))
+        penalty = float(total_penalty(penalties, scales * predictor.coefficients))
         if objective is not None and (not penalty or rows > RECOUNT_ROWS):
             mean = max(0.0, objective - penalty)
         else:
@@ -91,13 +100,14 @@ def loss_of_guess(
 ) -> LossValue | None:
     """A large sample is not recounted, which would hold up a drag: None until `fit` can tell."""
     if len(sample.y) <= RECOUNT_ROWS:
-        return loss_value(guess, sample, settings)
+        return loss_value(guess, sample, settings, fit=fit)
     if fit is None or fit.problem is None or not len(fit.steps):
         return None
     if fit.problem.point_loss.is_quadratic:
-        return loss_value(guess, sample, settings, fit.problem.loss(fit.problem.coordinates(guess)))
+        objective = fit.problem.loss(fit.problem.coordinates(guess))
+        return loss_value(guess, sample, settings, objective, fit)
     started_here = np.array_equal(fit.steps.parameters[0], guess.parameters)
-    return loss_value(guess, sample, settings, fit.steps[0].loss) if started_here else None
+    return loss_value(guess, sample, settings, fit.steps[0].loss, fit) if started_here else None
 
 
 def as_fit(guess: Predictor, fit: Fit) -> Fit:

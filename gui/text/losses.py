@@ -1,5 +1,8 @@
 """The loss in words."""
 
+from engine import Settings
+from engine.models.loss_scale import scale_of
+from engine.models.penalties import penalties_of
 from engine.numerals import number
 from engine.statistics.loss_value import LossValue, objective_name
 from gui.board.board import Board
@@ -10,6 +13,18 @@ from gui.board.guess import guess_loss
 def loss_text(loss: LossValue) -> str:
     penalty = f" + penalty {number(loss.factor * loss.penalty)}" if loss.penalty else ""
     return f"{loss.name} {number(loss.factor * loss.mean)}{penalty}"
+
+
+def loss_heading(loss: LossValue, is_users: bool) -> tuple[str, str]:
+    """In full, and more briefly."""
+    brief = f"{'Your loss' if is_users else 'Loss'} {number(loss.factor * loss.objective)}"
+    return f"{brief} ({loss.name}{' + penalty' * bool(loss.penalty)})", brief
+
+
+def loss_explained(settings: Settings) -> str:
+    """What a linear fit's loss is, for someone who has not met one."""
+    plainly, penalised = scale_of(settings).plainly, bool(penalties_of(settings))
+    return f"The loss is {plainly} squared miss{', plus the penalty' * penalised}."
 
 
 def total_text(loss: LossValue, board: Board) -> str:

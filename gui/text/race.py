@@ -7,7 +7,7 @@ import numpy as np
 from engine import Fit, Settings, Status
 from engine.comparisons.race import same_loss, scored
 from engine.models.loss_scale import scale_of
-from engine.models.penalties import PENALTIES, penalties_of
+from engine.models.penalties import PENALTIES, penalties_of, penalty_choice
 from engine.numerals import count, listed, number
 from engine.settings import Option
 from engine.solvers.options import BATCH_SIZE, OBJECTIVE, RATE
@@ -61,7 +61,8 @@ def measure_note(frame: Frame) -> str:
 def _measure(settings: Settings) -> str:
     strengths = [_trait(each.strength, value) for each, value in penalties_of(settings).items()]
     name = loss_name(settings, scale_of(settings))
-    return name + (f" with {listed(strengths)}" if strengths else " alone")
+    standardised = " on standardised terms" * settings.standardise
+    return name + (f" with {listed(strengths)}{standardised}" if strengths else " alone")
 
 
 def pinned_note(frame: Frame) -> str:
@@ -91,6 +92,8 @@ def _traits(run: Fit) -> dict[str, str]:
         OBJECTIVE: loss_name(settings, scale_of(settings)),
     }
     traits |= {o.key: special.get(o) or _trait(o, settings.value(o)) for o in options}
+    is_standardised = penalty_choice(settings)[1]
+    traits["standardise"] = f"{'a' if is_standardised else 'no'} standardised penalty"
     if not solver.is_exact:
         traits["scale"] = "scaled features" if settings.scale else "unscaled features"
     return traits

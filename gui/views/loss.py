@@ -1,4 +1,4 @@
-"""The loss at each step, and how far it is from the best."""
+"""The loss at each step and how far it is from the best or, with no steps, against the slope."""
 
 import math
 
@@ -14,16 +14,16 @@ from engine.numerals import number, superscript
 from engine.statistics.loss_value import beyond_rounding, loss_factor, loss_name
 from engine.types import Floats, Span
 from gui.board.frame import Frame
-from gui.board.guess import guess_loss
 from gui.board.keys import Shown
 from gui.session.session import Session
 from gui.text import race
 from gui.text.losses import loss_text, total_text
 from gui.text.narration import capitalised
+from gui.views.loss_by_slope import LossBySlope, loss_ticks
 from gui.views.loss_scale import loss_scale_control
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Dots, Label, Line
+from gui.views.plotting.items import DASHED, Label, Line
 from gui.views.plotting.run_line import NO_RUN, RunLine
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import CheckBox, Control, Spec, shown
@@ -36,14 +36,6 @@ MAX_VERTICES = 160
 RESCORED_CELLS = 300_000  # rows × steps, for a rival that lowers another loss
 ROOMY = 250  # a lower view gives up a line of heading and an axis title to a race's results
 FLOOR_DECADES = 18
-
-
-def _no_ticks(span: Span, room: float) -> Ticks:
-    return []
-
-
-def _loss_ticks(span: Span, room: float) -> Ticks:
-    return round_ticks((0.0, span[1]), room)
 
 
 def _step_ticks(span: Span, room: float) -> Ticks:
@@ -70,12 +62,10 @@ class LossView(View):
         super().__init__(session, theme)
         colours = theme.palette
         self.best = self.add(Line(theme.pen(colours.muted, 1.5, DASHED)))
-        self.own = self.add(Dots("d", theme.px(16), None, theme.pen(colours.accent, 2)), 15)
-        self.own_label = self.add(Label(theme), 5)
         self.best_label = self.add(Label(theme), 5)
         self.runs = [RunLine(self, is_rival=True), RunLine(self)]
+        self.by_slope = LossBySlope(self, self.runs[0])
         self._log_steps = self._log_scale = self._log_gaps = self._tight = False
-        self._subheading_height = self.subheading.height
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
@@ -84,6 +74,23 @@ class LossView(View):
         return [loss_scale_control(session), CheckBox(session, spec, shown(Shown.LOG_SCALE))]
 
     def draw(self, frame: Frame) -> None:
+        if self.memo.changed("chart", frame.board.has_steps):
+            self._clear()
+        if self.memo.changed("results", frame.timeline):
+            self._list_results(frame)
+        if frame.board.has_steps:
+            self._draw_steps(frame)
+        else:
+            self.by_slope.draw(frame, self._rival_colour(frame), explained=not self._tight)
+
+    def _clear(self) -> None:
+        self.by_slope.clear()
+        self.runs[1].plot(NO_RUN, "black")
+        self.runs[1].follow(None)
+        self.best.set(*NO_PATH)
+        self.best_label.set()
+
+    def _draw_steps(self, frame: Frame) -> None:
         board, fit, rival = frame.board, frame.fit, frame.timeline.rival
         if self.memo.changed("runs", frame.timeline, board.shows(Shown.LOG_SCALE)):
             self._plot(frame)
@@ -93,18 +100,21 @@ class LossView(View):
             self.heading.set(loss_name(board.settings, scale_of(board.settings)).capitalize())
             self.subheading.set("")
             return
-        mean = capitalised(loss_text(loss_value))
+        named = capitalised(loss_text(loss_value))
         total = total_text(loss_value, board)
         endless = "; the loss has no minimum" if fit and fit.best_loss is None else ""
-        shorter = (
-            f"Loss + penalty {number(loss_value.factor * loss_value.objective)}"
-            if loss_value.penalty
-            else mean
-        )
-        self.heading.set(f"{mean}; {total}" if self._tight else mean, shorter=shorter)
+        both = number(loss_value.factor * loss_value.objective)
+        shorter = f"Loss + penalty {both}" if loss_value.penalty else named
+        self.heading.set(f"{named}; {total}" if self._tight else named, shorter=shorter)
         self.subheading.set("" if self._tight else total + endless, shorter=total)
 
-    def press(self, at: Pointer) -> Gesture:
+    def hover(self, at: Pointer | None) -> None:
+        self.by_slope.hover(at)
+
+    def press(self, at: Pointer) -> Gesture | None:
+        if not self.session.board.has_steps:
+            return self.by_slope.press(at)
+
         def move(to: Pointer) -> None:
             x = min(to.x, self.ranges[0][1])
             self.session.playback.go_to(round(10**x - 1 if self._log_steps else x))
@@ -128,16 +138,11 @@ class LossView(View):
         judge = fit.settings if fit else board.settings
         solver = board.settings.solver
         self.runs[1].plot(self._path(fit, judge), theme.solver_colour(solver))
-        rival_colour = theme.rival_colour(rival.settings.solver, solver) if rival else "black"
-        self.runs[0].plot(self._path(rival, judge), rival_colour)
-        self._list_results(frame)
-        best = (
-            fit.best_loss and loss_factor(fit) * fit.best_loss
-            if fit and not self._log_scale
-            else None
-        )
-        own = self._loss_by_hand(frame)
-        heights = np.concatenate([*(run.y for run in self.runs), own])
+        self.runs[0].plot(self._path(rival, judge), self._rival_colour(frame))
+        best = None
+        if fit and fit.best_loss is not None and not self._log_scale:
+            best = loss_factor(fit) * fit.best_loss
+        heights = np.concatenate([run.y for run in self.runs])
         if best is not None and frame.solution and not board.classifies:
             best = beyond_rounding(best, frame.solution.sample.y)
             heights *= beyond_rounding(heights.max(), frame.solution.sample.y) > 0
@@ -151,26 +156,19 @@ class LossView(View):
             label_share = min(0.5, theme.px(22) / max(self.height() - theme.px(100), 1))
             low = min(low, (best - label_share * high) / (1 - label_share))
         end = float(self._across(np.array(max(last, 1))))
-        in_one_go = fit is not None and not last
-        across = (-0.5, 0.5) if in_one_go else (-0.04 * end, 1.04 * end)
-        steps = _log_step_ticks if self._log_steps else _step_ticks
-        self.x_axis.ticker = _no_ticks if in_one_go else steps
-        self.y_axis.ticker = _decade_ticks if self._log_scale else _loss_ticks
-        x_title = "step (log scale)" if self._log_steps else "no steps" if in_one_go else "step"
+        across = -0.04 * end, 1.04 * end
+        self.x_axis.ticker = _log_step_ticks if self._log_steps else _step_ticks
+        self.y_axis.ticker = _decade_ticks if self._log_scale else loss_ticks
+        x_title = "step (log scale)" if self._log_steps else "step"
         y_title = "loss − best" if self._log_gaps else "loss"
         self.set_axes((across, (low, high)), "" if self._tight else x_title, y_title)
         self.best.set(*(NO_PATH if best is None else (across, (best, best))))
         label = "" if best is None else f"best {number(best)}"
         self.best_label.set(label, across[0], (best or 0) - self.pixel[1], (-0.1, 0))
-        self.own.set([0] * len(own), own)
-        self.own_label.set("your fit" * len(own), theme.px(10) * self.pixel[0], sum(own), (0, 0.5))
 
-    def _loss_by_hand(self, frame: Frame) -> list[float]:
-        """The closed form has no step 0 to show it."""
-        if frame.fit is None or frame.board.has_steps or self._log_scale:
-            return []
-        found = guess_loss(frame)
-        return [found.factor * found.objective] if found and found.objective < 1e300 else []
+    def _rival_colour(self, frame: Frame) -> str:
+        rival, own = frame.timeline.rival, frame.board.settings.solver
+        return self.theme.rival_colour(rival.settings.solver, own) if rival else "black"
 
     def _across(self, steps: Floats) -> Floats:
         return np.log10(1 + steps) if self._log_steps else steps
@@ -178,12 +176,12 @@ class LossView(View):
     def _list_results(self, frame: Frame) -> None:
         """A race's table is the legend, so that exports and a bare window have it too."""
         fit, rival = frame.fit, frame.timeline.rival
-        rows = zip(race.results(frame), reversed(self.runs), strict=False)
-        keys = [LegendEntry(result.text, run.colour, run.style) for result, run in rows]
+        colours = self.theme.solver_colour(frame.board.settings.solver), self._rival_colour(frame)
+        rows = zip(race.results(frame), colours, reversed(self.runs), strict=False)
+        keys = [LegendEntry(result.text, colour, run.style) for result, colour, run in rows]
         if fit and rival and not same_loss(fit.settings, rival.settings):
             keys.append(LegendEntry("Both are scored by the solid run's loss."))
         self._tight = bool(keys) and self.height() < self.theme.px(ROOMY)
-        self.subheading.height = 0.0 if self._tight else self._subheading_height
         self.set_keys(keys)
 
     def _path(self, fit: Fit | None, judge: Settings) -> tuple[Floats, Floats, Floats]:

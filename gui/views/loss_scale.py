@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
 from engine.models.loss_scale import SCALES
 from engine.solvers.first_order import with_loss_scale
 from gui.board.board import Board
@@ -26,7 +28,6 @@ def loss_scale_control(session: Session) -> Control:
 
     bind = Bind(lambda board: board.settings.loss_scale, rescaled)
     control = DropDownList(session, _SPEC, bind, lambda board: _ITEMS)
-    metrics = control.combo.fontMetrics()
-    widest = max(metrics.horizontalAdvance(item.title) for item in _ITEMS)
-    control.combo.setMinimumWidth(widest + 3 * metrics.height())
+    control.combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+    control.combo.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
     return control

@@ -35,6 +35,9 @@ from gui.widgets.theme import Theme
 SLOTS = 110
 WIDEST_MARGIN = 12.0
 MOST_JUMPS, LEAST_JUMP = 3, 1.9  # of the residuals' range during a run
+NATURAL = " (natural log)"
+RESIDUAL_WORDS = "The residual r is the miss: value − prediction.", "r = value − prediction"
+MARGIN_WORDS = "The margin z is how far a point is on its own side.", "z: how far on its own side"
 
 
 def _abscissa(assessment: Assessment) -> Floats:
@@ -72,7 +75,7 @@ class OtherLosses(Feature):
 
 class PointwiseView(View):
     key, title, group = "margins", "Each point's loss", Group.MAIN
-    hint = "Every point at its margin or residual, on the curve that gives its share of the loss."
+    hint = "Every point on the curve that turns its miss into its share of the loss."
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
@@ -107,10 +110,12 @@ class PointwiseView(View):
             x, y = self._x[which], self._y[which]
             some = distinct_positions(x, self._span, SLOTS)
             dots.set(x[some], y[some], size)
-        self.heading.set("Margins" if classifies else "Residuals")
         formula = f"loss = {loss.curve_formula}"
         pinned = assessment is not None and bool((self._x != _abscissa(assessment)).any())
-        self.subheading.set(formula + ("; far points wait at the edge" if pinned else ""))
+        remark = NATURAL * loss.is_log_likelihood + "; far points are at the edge" * pinned
+        self.heading.set(formula + remark, shorter=formula)
+        full, shorter = MARGIN_WORDS if classifies else RESIDUAL_WORDS
+        self.subheading.set(full, shorter=shorter)
 
     def _kinds(self, board: Board, marks: Marks) -> dict[Dots, Mask]:
         """The markers are those of the data plot: by group if it has groups, or else by class."""

@@ -1,26 +1,31 @@
-"""Paints equations side by side, wrapping them to its width."""
+"""Paints equations side by side, wrapping them to its width and dividing them into pages."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSize, QSizeF, Qt, QTimer, Signal
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QHelpEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QToolTip, QWidget
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, QSizeF, Qt, QTimer
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPaintEvent
 
 from gui.session.guard import guarded
-from gui.text.pieces import EQUALS, GAP, Equation, Matrix, Piece, Plain, Ratio, Symbols
-from gui.widgets.basics import tooltip
+from gui.text.pieces import EQUALS, GAP, Equation, Matrix, Piece, Plain, Ratio, Symbols, System
+from gui.widgets.sheet import Sheet
 from gui.widgets.theme import Theme
 from gui.widgets.typeset import Formula, maths_font, typeset
 
 TEXT_PX = 16
 ZOOMS = (2.0, 1.75, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)  # the page is as large as its room allows
+SQUEEZED = 0.9  # only where it saves turning a page
+MARGIN = 12
+WRAPPED = Qt.TextFlag.TextWordWrap
 # In ems:
 AXIS = 0.26  # the height of a minus sign above the baseline, on which everything is centred
 ROW = 1.15
 COLUMN_GAP = 0.8
 BRACKET = 0.4
 SPACE = 0.3
+_ITALICS = str.maketrans(
+    "θβ", "\N{MATHEMATICAL ITALIC SMALL THETA}\N{MATHEMATICAL ITALIC SMALL BETA}"
+)
 
 Pieces = list[tuple[Piece, list[float]]]  # pieces, each with the widths of its columns
 
@@ -35,16 +40,15 @@ class Block:
 
 
 @guarded
-class EquationPage(QWidget):
-    laid_out = Signal()
-
+class EquationPage(Sheet):
     def __init__(self, theme: Theme) -> None:
-        super().__init__()
-        self.theme, self.em = theme, theme.px(TEXT_PX)
-        self.blocks: list[Block] = []
+        super().__init__(theme)
+        self.em = theme.px(TEXT_PX)
+        self.blocks: list[Block] = []  # those of the open page
+        self._pages = [self.blocks]
+        self._current: list[str] = []
         self.equations: Sequence[Equation] = ()
         self.zoom = ZOOMS[0]  # `blocks` are laid out at their usual size, and painted larger
-        self._room = QSize()
         self._form: object = None
         self._formulas: dict[str, Formula] = {}
         self._widest: dict[object, list[float]] = {}
@@ -65,11 +69,12 @@ class EquationPage(QWidget):
 
     def set(self, equations: Sequence[Equation], room: QSize, steady: bool) -> None:
         """While `steady`, columns never narrow, so that changing numbers do not shake the page."""
-        self.equations, self._room = equations, room
+        self.equations, self.room = equations, room
         if not steady:
             self._widest.clear()
         if self._missing():
             self.blocks = []
+            self._pages = [self.blocks] * self.page_count
             self.update()
             self._typesetter.start()
         else:
@@ -94,35 +99,76 @@ class EquationPage(QWidget):
 
     def _lay_out(self) -> None:
         """The page only grows when its form changes, so new numbers cannot make it pulse."""
-        form = self._room, [[_outline(p) for p in equation.pieces] for equation in self.equations]
+        form = self.room, [[_outline(p) for p in equation.pieces] for equation in self.equations]
         largest = self.zoom if form == self._form else ZOOMS[0]
         self._form = form
-        for zoom in ZOOMS[ZOOMS.index(largest) :]:
-            self.zoom, size = zoom, (self.flow(self._room.width() / zoom) * zoom).toSize()
-            if size.boundedTo(self._room) == size:
+        for zoom in (each for each in ZOOMS if each <= max(largest, 1)):
+            self.zoom = zoom
+            blocks = self._blocks(self.room.width() / zoom)
+            if self._fit(blocks):
                 break
-        self.setFixedSize(max(self._room.width(), size.width()), size.height())
-        self.update()
-        self.laid_out.emit()
+        # The current part is the last, so it is the last page that must be full.
+        current = [each.caption for each in self.equations if each.current][:1]
+        self._pages = self._divided(blocks, from_end=bool(current))
+        if len(self._pages) > 1 or largest == SQUEEZED:
+            self.zoom = SQUEEZED
+            pages = self._divided(self._blocks(self.room.width() / SQUEEZED), bool(current))
+            if len(pages) < len(self._pages) or largest == SQUEEZED:
+                self._pages = pages
+            else:
+                self.zoom = 1.0
+        self.page_count = len(self._pages)
+        if current != self._current:
+            has_current = [any(b.equation.current for b in page) for page in self._pages]
+            self._current, self.page = current, has_current.index(True) if current else 0
+        self.turn_to(self.page)
+
+    def _divided(self, blocks: list[Block], from_end: bool) -> list[list[Block]]:
+        pages: list[list[Block]] = [[]]
+        for block in blocks[::-1] if from_end else blocks:
+            more = [block, *pages[-1]] if from_end else [*pages[-1], block]
+            if pages[-1] and not self._fit(more):
+                pages.append([block])
+            else:
+                pages[-1] = more
+        return pages[::-1] if from_end else pages
+
+    def _fit(self, blocks: list[Block]) -> bool:
+        size = self._size(blocks)
+        return size.boundedTo(self.room) == size
+
+    def _size(self, blocks: list[Block]) -> QSize:
+        return (self._place(blocks, self.room.width() / self.zoom) * self.zoom).toSize()
+
+    def turn_to(self, page: int) -> None:
+        self.page = min(max(page, 0), self.page_count - 1)
+        self.blocks = self._pages[self.page]
+        self.show_laid_out(self._size(self.blocks))
 
     def flow(self, width: float) -> QSizeF:
-        """Place the blocks in rows of this width, and give the room that they take."""
-        margin, gap = self.theme.px(12), self.theme.px(26)
+        self.blocks = self._blocks(width)
+        return self._place(self.blocks, width)
+
+    def _blocks(self, width: float) -> list[Block]:
+        room = width - 2 * self.theme.px(MARGIN)
+        return [self._block(at, equation, room) for at, equation in enumerate(self.equations)]
+
+    def _place(self, blocks: list[Block], width: float) -> QSizeF:
+        """Put the blocks in rows of this width, and give the room that they take."""
+        margin, gap = self.theme.px(MARGIN), self.theme.px(22)
         x, y, bottom, right = float(margin), 0.0, 0.0, 0.0
-        self.blocks = []
-        for index, equation in enumerate(self.equations):
-            block = self._block(index, equation, width - 2 * margin)
+        for block in blocks:
             if x > margin and x + block.rect.width() > width - margin:
-                x, y = margin, bottom + self.theme.px(4)
+                x, y = margin, bottom + self.theme.px(2)
             block.rect.moveTo(round(x), round(y))
-            self.blocks.append(block)
             x, bottom = block.rect.right() + gap, max(bottom, block.rect.bottom())
             right = max(right, block.rect.right())
-        return QSizeF(right + 1, bottom + self.theme.px(4))
+        return QSizeF(right + 1, bottom)
 
     def _block(self, index: int, equation: Equation, room: float) -> Block:
-        y, places = self._caption_metrics.height() + self.theme.px(2), []
-        width = min(room, self._caption_metrics.horizontalAdvance(equation.caption) + 2)
+        bounds = QRectF(0, 0, max(room, 1.0), 1e4)
+        caption = self._caption_metrics.boundingRect(bounds, WRAPPED, equation.caption)
+        y, width, places = caption.height() + self.theme.px(1), min(room, caption.width() + 2), []
         for number, line in enumerate(self._lines(index, equation, room)):
             above, below = (
                 max(ends) for ends in zip(*(self._heights(p) for p, _ in line), strict=True)
@@ -163,7 +209,7 @@ class EquationPage(QWidget):
         return self._widest[key]
 
     def _width(self, piece: Piece, widths: list[float]) -> float:
-        extra = SPACE
+        extra = SPACE * (len(widths) if isinstance(piece, System) else 1)
         if isinstance(piece, Matrix):
             extra += 2 * BRACKET + COLUMN_GAP * (len(widths) - 1) + 0.8 * piece.inverted
         return sum(widths) + extra * self.em
@@ -177,13 +223,8 @@ class EquationPage(QWidget):
         half = self.em * ROW * (1 if isinstance(piece, Symbols) else len(_cells(piece))) / 2
         return half, half
 
-    def event(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.ToolTip and isinstance(event, QHelpEvent):
-            at = QPointF(event.pos()) / self.zoom
-            under = (b.equation.hint for b in self.blocks if b.rect.contains(at))
-            QToolTip.showText(event.globalPos(), tooltip(next(under, "")), self)
-            return True
-        return super().event(event)
+    def hint_at(self, at: QPointF) -> str:
+        return next((b.equation.hint for b in self.blocks if b.rect.contains(at / self.zoom)), "")
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
@@ -194,7 +235,6 @@ class EquationPage(QWidget):
                     self._paint_block(painter, block, self.zoom)
 
     def paint_outlines(self, painter: QPainter) -> None:
-        """What `flow` laid out, in outlines that stay sharp in an export."""
         for block in self.blocks:
             self._paint_block(painter, block, None)
 
@@ -207,11 +247,7 @@ class EquationPage(QWidget):
             painter.fillRect(bar, QColor(colours.accent))
         painter.setFont(self._caption_font)
         painter.setPen(QColor(colours.text if equation.current else colours.muted))
-        metrics = self._caption_metrics
-        caption = metrics.elidedText(
-            equation.caption, Qt.TextElideMode.ElideRight, block.rect.width()
-        )
-        painter.drawText(QPointF(0, metrics.ascent()), caption)
+        painter.drawText(QRectF(QPointF(), block.rect.size()), WRAPPED, equation.caption)
         painter.setFont(self._font)
         painter.setPen(theme.pen(colours.text, zoom or 1))
         for piece, at, widths in block.places:
@@ -227,7 +263,11 @@ class EquationPage(QWidget):
         painter.restore()
 
     def _paint_numbers(
-        self, painter: QPainter, piece: Plain | Ratio | Matrix, at: QPointF, widths: list[float]
+        self,
+        painter: QPainter,
+        piece: Plain | Ratio | Matrix | System,
+        at: QPointF,
+        widths: list[float],
     ) -> None:
         em, half, is_matrix = self.em, self._heights(piece)[0], isinstance(piece, Matrix)
         for row, texts in enumerate(_cells(piece)):
@@ -237,9 +277,9 @@ class EquationPage(QWidget):
             )
             for text, width in zip(texts, widths, strict=True):
                 spare = width - self._metrics.horizontalAdvance(text)
-                flush_right = is_matrix and text not in "⋮⋯⋱"
+                flush_right = (is_matrix or isinstance(piece, System)) and text not in "⋮⋯⋱"
                 painter.drawText(QPointF(x + (spare if flush_right else spare / 2), round(y)), text)
-                x += width + COLUMN_GAP * em
+                x += width + (COLUMN_GAP if is_matrix else SPACE) * em
         if isinstance(piece, Ratio):
             painter.drawLine(QLineF(at.x() - 1, at.y(), at.x() + widths[0] + 1, at.y()))
         if isinstance(piece, Matrix):
@@ -257,7 +297,9 @@ def _outline(piece: Piece) -> object:
     return piece if isinstance(piece, Symbols) else [len(row) for row in _cells(piece)]
 
 
-def _cells(piece: Plain | Ratio | Matrix) -> tuple[tuple[str, ...], ...]:
+def _cells(piece: Plain | Ratio | Matrix | System) -> tuple[tuple[str, ...], ...]:
     if isinstance(piece, Matrix):
         return piece.cells
+    if isinstance(piece, System):
+        return tuple(tuple(cell.translate(_ITALICS) for cell in row) for row in piece.cells)
     return ((piece.top,), (piece.bottom,)) if isinstance(piece, Ratio) else ((piece.text,),)

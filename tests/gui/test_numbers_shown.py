@@ -58,7 +58,7 @@ def test_a_small_spread_has_the_same_digits_everywhere(user):
     assert summary_column(tab, "Coefficient") == (slope, intercept)
     low, high = map(float, summary_column(tab, "95% interval")[1].split(" to "))
     assert (low, high) == pytest.approx((1.0003644, 1.0003769), abs=1e-7)
-    solution = open_tab(user, "working").work.result[2].pieces[-1]
+    solution = open_tab(user, "working").work.result[3].pieces[-1]
     assert solution == Matrix(((slope,), (intercept,)))
 
 

@@ -20,7 +20,7 @@ def working(user):
     finish(user)
     sheet = user.tab("working").sheet
     user.wait_until(lambda: sheet.is_ready)
-    return [block.equation for block in sheet.blocks]
+    return sheet.equations
 
 
 def cells(user, grid):
@@ -50,8 +50,8 @@ def test_the_closed_form_steps_through_its_stages(user):
     user.keys("Home")
     for count, word in enumerate(["design", "normal equations", "solution", "orthogonal"], 1):
         equations = working(user)
-        assert [e.current for e in equations].index(True) == count - 1
-        assert word in equations[count - 1].caption
+        caption = next(e.caption for e in equations if e.current)
+        assert caption.startswith(f"{count}. ") and word in caption
         user.keys("Right")
 
 
@@ -62,7 +62,7 @@ def test_the_working_follows_edits_and_notation_into_the_clipboard(user):
         user.click(*point)
     user.use(user.board.with_settings(solver="gd").with_display(notation=Notation.BETA))
     assert "step 0 to step 1" in working(user)[1].caption
-    user.press("Copy as LaTeX")
+    user.tab("working").copy.menu().actions()[0].trigger()
     latex = QApplication.clipboard().text()
     assert r"\frac{2}{3}" in latex
     assert r"\beta" in latex
@@ -168,7 +168,7 @@ def test_the_working_tells_columns_from_symbols_and_grows_into_its_room(user):
         zooms.append(tab.sheet.zoom)
     assert zooms[1] > zooms[0]
     assert tab.sheet.height() <= tab.scroller.viewport().height()
-    assert "“x”, “y”, then the intercept; the vector y is the column “class”" in tab.notes.text()
+    assert "“x₁”, “x₂”, then the intercept; y is the column “class”" in tab.notes.text()
 
 
 def copied(user, key):

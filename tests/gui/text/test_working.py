@@ -10,6 +10,7 @@ import engine
 from gui.board.notation import Notation
 from gui.text.equation import Extents
 from gui.text.pieces import EQUALS, GAP, Matrix, Plain, Ratio, Symbols, as_latex
+from gui.text.plain_maths import as_text
 from gui.text.working import step_equations
 from gui.widgets.typeset import typeset
 
@@ -56,9 +57,10 @@ def result(equations, caption):
 
 def assert_adds_up(equation):
     first, *others = sides(equation)
+    sizes = [np.abs(value(piece)).max() for piece in equation.pieces if isinstance(piece, Matrix)]
     for other in others:
         # Parts that cancel to an exact 0 leave their own rounding.
-        slack = 0 if np.all(other) else 1e-3
+        slack = 0 if np.all(other) else 1e-3 * max([1, *sizes])
         assert first == pytest.approx(other, rel=4e-3, abs=slack), equation
 
 
@@ -67,6 +69,11 @@ RUNS = [
     {"solver": "gd", "momentum": 0.6, "ridge": 0.3},
     {"solver": "gd", "batch_size": 4, "momentum": 0.3, "max_steps": 50},
     {"solver": "gd", "objective": "squared", "intercept": False},
+    {"solver": "gd", "loss_scale": "sum", "ridge": 0.3, "batch_size": 4, "max_steps": 50},
+    {"solver": "gd", "loss_scale": "half-mean", "ridge": 0.3, "momentum": 0.5},
+    {"solver": "gd", "loss_scale": "sum"},
+    {"solver": "adam", "loss_scale": "sum"},
+    {"solver": "newton", "loss_scale": "sum", "ridge": 0.2},
     {"solver": "adam"},
     {"solver": "adam", "ridge": 0.3, "batch_size": 4, "max_steps": 50},
     {"solver": "newton"},
@@ -133,7 +140,7 @@ def test_the_closed_form_is_worked_in_the_datas_own_units(options, offset):
     theta = fit.at(0).parameters
     assert sides(stages[0])[0] == pytest.approx(design, rel=1e-5)
     assert sides(stages[1])[0] == pytest.approx(design.T @ design, rel=1e-3)
-    assert_adds_up(stages[2])
+    assert_adds_up(stages[3])
     assert result(stages, "solution") == pytest.approx(theta, rel=1e-3)
     overlap = design.T @ (y - design @ theta)
     assert result(stages, "orthogonal") == pytest.approx(overlap, rel=1e-3, abs=1e-5)
@@ -151,9 +158,43 @@ def test_large_matrices_are_elided_and_the_latex_typesets():
     equations = working(fit, Notation.BETA, 1)
     latex = as_latex(", ".join(fit.terms), equations)
     formulas = [line for line in latex.splitlines() if not line.startswith("%")]
-    assert len(formulas) == 2
-    assert r"\ddots" in formulas[1]
+    assert len(formulas) == 3
+    assert r"\ddots" in formulas[1] and r"\beta_{15}" in formulas[2]
     assert r"\times 10^{" in formulas[1]
     for formula in formulas:
         assert formula.isascii()
         assert typeset(formula[2:-2], "black", 16).width > 100
+
+
+@pytest.mark.parametrize(
+    ("key", "gradient", "hessian"),
+    [
+        ("mean", "(2/n) Xᵀ(Xθ−y)+2λDθ", "(2/n) XᵀX+2λD"),
+        ("half-mean", "(1/n) Xᵀ(Xθ−y)+λDθ", "(1/n) XᵀX+λD"),
+        ("sum", "2Xᵀ(Xθ−y)+2nλDθ", "2XᵀX+2nλD"),
+    ],
+)
+def test_the_formulas_follow_the_loss_scale(key, gradient, hessian):
+    fit = engine.fit(X, Y["linear"], solver="newton", ridge=0.1, loss_scale=key)
+    text = as_text("", working(fit, Notation.THETA, 0))
+    assert f"∇L = {gradient} = " in text
+    assert f"H = {hessian} = " in text
+
+
+@pytest.mark.parametrize("solver", ["closed-form", "newton", "adam"])
+def test_the_statisticians_notation_has_the_intercept_first(solver):
+    fit = engine.fit(X[:4], Y["linear"][:4], solver=solver, scale=False)
+    last, first = (
+        [
+            value(piece)
+            for equation in working(fit, notation, 3 * (solver != "newton"))
+            for piece in equation.pieces
+            if isinstance(piece, Matrix)
+        ]
+        for notation in (Notation.THETA, Notation.BETA_ZERO)
+    )
+    for usual, moved in zip(last, first, strict=True):
+        over_parameters = tuple(axis for axis, size in enumerate(usual.shape) if size == 3)
+        assert moved == pytest.approx(
+            np.roll(usual, 1, over_parameters) if over_parameters else usual
+        )
