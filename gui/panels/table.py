@@ -45,6 +45,7 @@ class TableTab(Tab):
         self.model = TableModel(session, theme, self)
         self.grid = PointsTable(session, theme, self.model)
         self.help, self.problem = label(HELP, "note", wrap=True), label("", "warning", wrap=True)
+        self._said_of = session.board.table  # a problem is shown until this table changes
         self.problem.setAccessibleName("Problem with the cell")
         rows = box(self, vertical=True, spacing=theme.px(4), margin=theme.px(6))
         rows.addWidget(self.grid, 1)
@@ -59,7 +60,7 @@ class TableTab(Tab):
         if self.memo.changed("cells", board.table, board.roles, board.offers(Offer.POINTS)):
             self.help.setText(HELP if len(board.table) > FEW_ROWS else HELP_TO_START)
             self.grid.list_columns()
-            self._say("")
+            self._say(self.problem.text() if self._said_of is board.table else "")
         if self.memo.changed("names", board.table.names, board.roles):
             self.grid.fit_names()
         self._follow_interaction()
@@ -70,6 +71,7 @@ class TableTab(Tab):
         self.grid.start_typing()
 
     def _say(self, problem: str) -> None:
+        self._said_of = self.session.board.table
         self.problem.setText(problem)
         self.problem.setVisible(bool(problem))
         self.help.setVisible(not problem and self.session.board.offers(Offer.POINTS))

@@ -17,13 +17,12 @@ from gui.panels.table_model import Index, TableModel
 from gui.session.guard import guarded
 from gui.widgets.basics import Key
 
-Keys = QKeySequence.StandardKey
 ENTER = Key.Key_Return, Key.Key_Enter
 
 
 @guarded
 class CellDelegate(QStyledItemDelegate):
-    """Pasting several cells is the table's job. With nothing typed, so are Undo and Redo."""
+    """It leaves the pasting of several cells to the table."""
 
     paste_wanted = Signal()
 
@@ -42,16 +41,15 @@ class CellDelegate(QStyledItemDelegate):
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and isinstance(field, QLineEdit)):
             return super().eventFilter(field, event)
-        pastes_cells = event.matches(Keys.Paste) and _holds_cells(QApplication.clipboard().text())
-        if event.type() == QEvent.Type.ShortcutOverride:
-            undoes = not field.isModified() and any(map(event.matches, (Keys.Undo, Keys.Redo)))
-            if undoes or (pastes_cells and not self.takes_paste()):
-                return True  # the field does not claim the key, so the window's command has it
-        elif event.type() == QEvent.Type.KeyPress and pastes_cells:
+        pastes_cells = event.matches(QKeySequence.StandardKey.Paste) and _holds_cells()
+        is_press = event.type() == QEvent.Type.KeyPress
+        if pastes_cells and (is_press or not self.takes_paste()):
+            # Before the press, this lets the window's own Paste have the key.
             self.closeEditor.emit(field, self.EndEditHint.NoHint)
-            self.paste_wanted.emit()
+            if is_press:
+                self.paste_wanted.emit()
             return True
-        elif event.type() == QEvent.Type.KeyPress and event.key() in ENTER:
+        if is_press and event.key() in ENTER:
             # At once: Qt would wait, and a quick typist's next key would land in this cell.
             self.commitData.emit(field)
             self.closeEditor.emit(field, self.EndEditHint.SubmitModelCache)
@@ -59,5 +57,6 @@ class CellDelegate(QStyledItemDelegate):
         return super().eventFilter(field, event)
 
 
-def _holds_cells(text: str) -> bool:
-    return "\t" in text.strip() or "\n" in text.strip()
+def _holds_cells() -> bool:
+    text = QApplication.clipboard().text().strip()
+    return "\t" in text or "\n" in text

@@ -95,6 +95,6 @@ def test_undo_works_while_the_next_cell_is_open(user):
 def test_a_table_with_its_own_names_is_pasted_as_a_new_one(user, dialogs):
     started(user)
     QApplication.clipboard().setText("hours\tmark\n1\t50\n2\t61\n3\t68\n")
-    dialogs.answers.append(lambda dialog: dialog.accept())
+    dialogs.expect("Fit")
     user.keys("Ctrl+V")
     assert user.board.table.names == ("hours", "mark")
