@@ -17,6 +17,7 @@ from gui.panels.table_model import Index, TableModel
 from gui.session.guard import guarded
 from gui.widgets.basics import Key
 
+Keys = QKeySequence.StandardKey
 ENTER = Key.Key_Return, Key.Key_Enter
 
 
@@ -41,7 +42,7 @@ class CellDelegate(QStyledItemDelegate):
     def eventFilter(self, field: QObject, event: QEvent) -> bool:
         if not (isinstance(event, QKeyEvent) and isinstance(field, QLineEdit)):
             return super().eventFilter(field, event)
-        pastes_cells = event.matches(QKeySequence.StandardKey.Paste) and _holds_cells()
+        pastes_cells = event.matches(Keys.Paste) and _holds_cells()
         is_press = event.type() == QEvent.Type.KeyPress
         if pastes_cells and (is_press or not self.takes_paste()):
             # Before the press, this lets the window's own Paste have the key.
@@ -49,6 +50,8 @@ class CellDelegate(QStyledItemDelegate):
             if is_press:
                 self.paste_wanted.emit()
             return True
+        if not (is_press or field.isModified()) and any(map(event.matches, (Keys.Undo, Keys.Redo))):
+            return True  # the field does not claim the key, so it undoes an edit of the board
         if is_press and event.key() in ENTER:
             # At once: Qt would wait, and a quick typist's next key would land in this cell.
             self.commitData.emit(field)
