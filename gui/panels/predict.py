@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import InputError
@@ -15,6 +16,7 @@ from gui.panels.predict_fields import PredictFields
 from gui.panels.tab import Tab
 from gui.session.cost import is_quick_to_test
 from gui.session.deferred import Deferred
+from gui.session.guard import guarded
 from gui.session.session import Session
 from gui.text import narration
 from gui.text.bidi import left_to_right
@@ -41,6 +43,7 @@ def _measured(solution: Solution) -> _Measured:
     return _Measured(fitted_ranges(solution), spread)
 
 
+@guarded
 class PredictTab(Tab):
     key, title = PREDICT, "Predict"
     hint = "Type a value for each feature, and see the prediction worked out with its intervals."
@@ -74,6 +77,12 @@ class PredictTab(Tab):
         self.work: Deferred[_Measured] = Deferred(session, self)
         self.work.arrived.connect(self.refresh)
         self._values: dict[str, float] = {}
+
+    def showEvent(self, event: QShowEvent) -> None:
+        """The cursor waits in the first field, except in a lesson, where keys drive the stage."""
+        super().showEvent(event)
+        if not (event.spontaneous() or self.session.is_borrowed):
+            self.fields.start_typing()
 
     def draw(self, frame: Frame) -> None:
         board, solution, predictor = frame.board, frame.solution, frame.step_predictor

@@ -54,6 +54,11 @@ class PredictFields(QWidget):
             elif values[name] != old.get(name) and not (field.hasFocus() and field.isModified()):
                 self._show(name, field)
 
+    def start_typing(self) -> None:
+        if field := next((f for f in self.fields.values() if isinstance(f, QLineEdit)), None):
+            field.setFocus()
+            field.selectAll()
+
     def _build(self, board: Board) -> None:
         page, self.fields, self._problems, self._values = QWidget(), {}, {}, {}
         grid = QGridLayout(page)
@@ -121,12 +126,11 @@ class PredictFields(QWidget):
             return
         self.session.flush()
         self._show(name, field)
-        if field.hasFocus():
-            field.selectAll()  # so that the next value replaces it
 
     def _show(self, name: str, field: QLineEdit) -> None:
+        """Under the cursor it is selected, so that the next value replaces it."""
         field.setText(value_text(self.session.board, name, self._values[name]))
-        field.setCursorPosition(0)
+        field.selectAll() if field.hasFocus() else field.setCursorPosition(0)
         self._problems.pop(name, None)
 
     def _report(self, name: str, problem: str) -> None:

@@ -21,7 +21,7 @@ from engine.types import Span
 from gui.board.board import Board
 from gui.board.predict import design_row, off_the_section
 from gui.text.equation import added, extents_of, usable_polynomial
-from gui.text.probe import percent, probability_text
+from gui.text.probe import brief_probability, percent, probability_text
 from gui.text.readouts import cell_text, positive_text, target_text
 from gui.text.rounding import ALL_DIGITS, Rounded, enough_digits
 
@@ -255,8 +255,8 @@ class Prediction:
             return Line(caption, "It is too wide to work out here.")
         critical, error = number(interval.critical), number(interval.standard_error)
         formula = f"{self._rounded(self.score)} ± {critical} × {error}"
-        low, high = map(self._outcome, interval.limits)
         board = self.board
+        low, high = map(brief_probability if board.classifies else self._outcome, interval.limits)
         if board.classifies or self._undoing:
             name = "the score" if board.classifies else target_text(board)
             formula = f"{name} is {formula}"

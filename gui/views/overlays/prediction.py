@@ -23,9 +23,9 @@ class PredictionMark(Overlay):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         theme, colours = self.theme, self.theme.palette
-        self.guide = self.add(Line(theme.pen(colours.accent, 2, DOTTED)))
-        self.dot = self.add(Dots("d", theme.px(20), colours.accent, theme.pen(colours.paper, 1.5)))
-        self.edge_dot = self.add(Dots("d", theme.px(20), None, theme.pen(colours.accent, 2)))
+        self.guide = self.add(Line(theme.pen(colours.text, 2, DOTTED)))
+        self.dot = self.add(Dots("d", theme.px(20), colours.text, theme.pen(colours.paper, 1.5)))
+        self.edge_dot = self.add(Dots("d", theme.px(20), None, theme.pen(colours.text, 2)))
         self.label = self.add(Label(theme, 1.0, boxed=True))
         self._values: dict[str, float] = {}
 

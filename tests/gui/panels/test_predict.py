@@ -144,6 +144,13 @@ def test_a_calculator_gives_each_number_from_the_one_before(formula):
                 assert is_rounded_from(result, calculated(sums[-1])), line.text
 
 
+def test_the_tab_opens_ready_to_type_and_follows_each_key(user):
+    user.use(homework())
+    user.choose("tab-predict")
+    user.keys("2", ".", "5")
+    assert user.tab("predict").answer.text() == "At x = 2.5, the predicted y is 3.7."
+
+
 def test_a_date_is_typed_and_counted_in_days(user):
     days = pd.date_range("2025-01-01", periods=8, freq="7D").strftime("%Y-%m-%d")
     data = pd.DataFrame({"day": days, "sales": [3, 5, 4, 8, 9, 9, 12, 15]})
@@ -159,7 +166,7 @@ def test_it_follows_the_playhead_and_edits_and_says_why_there_is_no_interval(use
     user.settle()
     assert tab.answer.text().endswith("is 0.")
     assert "short of the optimum" in lines(tab)["No interval"]
-    user.use(user.board.with_settings(solver="closed", ridge=0.5))
+    user.use(user.board.with_settings(solver="closed-form", ridge=0.5))
     user.session.playback.aim(None)
     user.settle()
     assert "Ridge shrinks" in lines(tab)["No interval"]
@@ -189,7 +196,7 @@ def test_the_values_are_saved_and_make_no_undo_entry(user, tmp_path):
     write_board(tmp_path / "a.fitboard", user.board, None)
     user.session.undo()
     user.settle()
-    assert tab.answer.text() == "There is no fit to predict with yet."
+    assert not len(user.board.table)
     user.session.open(*read_board(tmp_path / "a.fitboard"))
     user.settle()
     assert tab.answer.text() == answer
