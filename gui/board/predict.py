@@ -40,15 +40,15 @@ def predict_values(board: Board) -> dict[str, float]:
 
 
 def _rounded(board: Board, name: str, value: float, digits: int) -> float:
-    """To so many digits of the column's spread, or more if it would leave the data."""
+    """To about so many digits of the spread, or more if that gives 0 or leaves the data."""
     column = board.table[name]
     if not (0 < column.spread < math.inf and math.isfinite(value)):
         return value if math.isfinite(value) else column.extent[0]
-    places = digits - 1 - math.floor(math.log10(column.spread))
+    places = digits - 1 - math.floor(math.log10(column.spread / 3))
     places = min(places, 0) if column.kind is Kind.DATE else places
     low, high = column.extent
     tried = (round(value, places + more) + 0.0 for more in range(DIGITS))
-    return next((each for each in tried if low < each < high), value)
+    return next((each for each in tried if each and low < each < high), round(value, places + 9))
 
 
 def with_predict_value(board: Board, name: str, value: float | None) -> Board:

@@ -1,10 +1,11 @@
 """The tab that works out a prediction at values which the user types."""
 
+import re
 from dataclasses import dataclass
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QGridLayout, QLabel, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QLabel, QScrollArea, QSizePolicy, QWidget
 
 from engine.errors import InputError
 from engine.statistics.inference import Uncertainty, uncertainty, withheld
@@ -55,23 +56,21 @@ class PredictTab(Tab):
         self.answer, self.warning, self.notes = _text(), _text("warning"), _text("note")
         self.answer.setStyleSheet(f"font-size: {theme.font(1.15).pixelSize()}px; font-weight: bold")
         self.lines = [(label(role="note"), _text()) for _ in range(MOST_LINES)]
-        grid = QGridLayout()
-        grid.setHorizontalSpacing(theme.px(12))
-        grid.setVerticalSpacing(theme.px(3))
-        grid.setColumnStretch(1, 1)
-        for row, (caption, text) in enumerate(self.lines):
-            grid.addWidget(caption, row, 0, Qt.AlignmentFlag.AlignTop)
-            grid.addWidget(text, row, 1)
         page = QWidget()
         rows = box(page, vertical=True, spacing=theme.px(4), margin=theme.px(8))
         rows.addWidget(self.answer)
         rows.addWidget(self.warning)
-        rows.addLayout(grid)
+        for caption, text in self.lines:
+            caption.setMinimumWidth(theme.px(72))  # a longer one takes room only from its own line
+            line = box(None, vertical=False, spacing=theme.px(10))
+            line.addWidget(caption, 0, Qt.AlignmentFlag.AlignTop)
+            line.addWidget(text, 1)
+            rows.addLayout(line)
         rows.addWidget(self.notes)
         rows.addStretch(1)
         columns = box(self, vertical=False)
         left = _scrolling(self.fields, "Values to predict at")
-        left.setFixedWidth(theme.px(210))
+        left.setFixedWidth(theme.px(190))
         columns.addWidget(left)
         columns.addWidget(_scrolling(page, "Predict, page"), 1)
         self.work: Deferred[_Measured] = Deferred(session, self)
@@ -125,7 +124,7 @@ class PredictTab(Tab):
                 describe(caption, line.caption, line.hint)
                 text.setToolTip(caption.toolTip())
         for widget, words in texts:
-            widget.setText(left_to_right(words))
+            widget.setText(left_to_right(_unbroken(words)))
             widget.setVisible(bool(words))
 
 
@@ -140,6 +139,11 @@ def _intervals(frame: Frame, prediction: Prediction, measured: _Measured | None)
     if measured is None or measured.spread is None:
         return [Line(CONFIDENCE, "Working it out…")]
     return list(prediction.interval_lines(measured.spread))
+
+
+def _unbroken(text: str) -> str:
+    """A line may break before the sign of a term, but not after it, nor inside a product."""
+    return re.sub(r"(?<=[+−×]) | (?=×)", "\N{NO-BREAK SPACE}", text)
 
 
 def _text(role: str = "") -> QLabel:

@@ -68,7 +68,7 @@ class PredictFields(QWidget):
         for row, name in enumerate(board.roles.features):
             shown, title = board.name_of(name), label()
             short = title.fontMetrics().elidedText(
-                shown, Qt.TextElideMode.ElideRight, self.theme.px(76)
+                shown, Qt.TextElideMode.ElideRight, self.theme.px(64)
             )
             title.setText(left_to_right(f"{short} ="))
             describe(title, shown, shown)

@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.geometry.loss_slice import chosen_axes
+from engine.models.penalties import penalties_of
 from engine.models.terms import term_names
 from gui.board.board import Board
 from gui.board.keys import Shown
@@ -14,7 +15,10 @@ KEY = Shown.LANDSCAPE  # a lesson that offers the switch offers the pair too
 
 
 def landscape_axes(board: Board) -> tuple[int, ...]:
-    return chosen_axes(board.display.landscape_pair, board.parameter_count)
+    """With a penalty the default is two weights, where its circle or diamond shows."""
+    weights = board.parameter_count - board.settings.intercept
+    default = (0, 1) if weights > 1 and penalties_of(board.settings) else None
+    return chosen_axes(board.display.landscape_pair or default, board.parameter_count)
 
 
 def parameter_titles(board: Board, scaled: bool = False) -> list[str]:

@@ -10,6 +10,7 @@ from engine.geometry.projection import Camera, distances_across, turned
 from engine.geometry.spans import is_drawable
 from engine.geometry.surface import BAND_COUNT, Box, Surface
 from engine.models.predictor import threshold_score
+from engine.numerals import number
 from engine.types import Floats, Mask, Span
 from gui.board.board import Board
 from gui.board.frame import Frame
@@ -18,7 +19,6 @@ from gui.board.points import Marks, marks_of
 from gui.board.thinning import evenly
 from gui.session.interaction import Interaction
 from gui.session.session import Session
-from gui.text.probe import percent
 from gui.text.readouts import axis_title, point_lines, target_text
 from gui.views.overlays.points import height_span
 from gui.views.plotting.axes_3d import Axes3D
@@ -226,12 +226,12 @@ class SurfaceView(View):
 
     def _caption(self, frame: Frame) -> None:
         board = frame.board
+        marks, notes = "Upright lines: residuals", []
         if is_edge_on(frame):
-            notes = ["along the boundary it is one sigmoid"]
+            marks, notes = "Edge on", ["along the boundary it is one sigmoid"]
         elif board.classifies:
-            notes = [f"bold line: boundary, p = {percent(board.threshold)}"]
-        else:
-            notes = ["upright lines: residuals"]
+            marks = f"Bold line: boundary, p = {number(board.threshold)}"
+        self.heading.set(marks)
         if board.roles.off_axis:
             notes.append("other features held")
         elif self._marks is not None and len(self._marks) < len(board.table):
@@ -247,6 +247,6 @@ def _distance_axis(frame: Frame) -> tuple[Span | None, str] | None:
         return None
     level, title = threshold_score(frame.board.threshold), "distance from the boundary"
     if not np.isfinite(level):  # a threshold of 0 or 1 has no boundary
-        level, title = 0.0, "distance from p = 50%"
+        level, title = 0.0, "distance from p = 0.5"
     span = distances_across(predictor, frame.points.section, frame.board.view, level)
     return span if is_drawable(span) else None, title

@@ -6,12 +6,12 @@ from PySide6.QtCore import Qt
 from engine.geometry.contours import NO_PATH
 from engine.geometry.curves import segments
 from gui.board.frame import Frame
-from gui.board.guess import guess_loss, with_guess
+from gui.board.guess import with_guess
 from gui.board.keys import Shown
 from gui.board.parameter_ranges import boundary_level
 from gui.session.interaction import Interaction
 from gui.session.session import Session
-from gui.text.losses import score_card, total_text
+from gui.text.losses import score_card
 from gui.views.overlays.by_hand_controls import by_hand_controls
 from gui.views.overlays.fit import outline
 from gui.views.overlays.handles import Grip, Handle, handles
@@ -74,9 +74,7 @@ class ByHand(Overlay):
             LegendEntry(LOOKS[grip][2], accent, symbol=LOOKS[grip][0], hollow=True)
             for grip in grips
         ]
-        card, own = score_card(frame), guess_loss(frame)
-        total = [LegendEntry(f"your {total_text(own, frame.board)}")] if own else []
-        return [*keys, LegendEntry(card, accent if left_behind else "", DOTTED), *total]
+        return [*keys, LegendEntry(score_card(frame), accent if left_behind else "", DOTTED)]
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
         pointer = interaction.pointer if self.session.gesture is None else None

@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox
 
 from engine.numerals import number
@@ -13,6 +13,7 @@ from gui.board.frame import Frame
 from gui.board.guess import feature_spans, score_span, with_guess
 from gui.board.keys import Offer
 from gui.board.parameter_ranges import boundary_level, reaches, steepened, steepness, steepness_span
+from gui.session.guard import guarded
 from gui.session.session import Session
 from gui.text.equation import extents_of, raw_polynomial
 from gui.text.parameters import parameter_name, parameter_order
@@ -29,7 +30,17 @@ def by_hand_controls(session: Session) -> list[Control]:
     return [pages, *pages.sliders, Steepness(session), HandOver(session)]
 
 
-class ParameterSlider(Slider):
+@guarded
+class _WideSlider(Slider):
+    """With room for a longer title. Its width does not change with its number."""
+
+    span = 0
+
+    def sizeHint(self) -> QSize:
+        return QSize(self.fontMetrics().horizontalAdvance("0" * 29), super().sizeHint().height())
+
+
+class ParameterSlider(_WideSlider):
     """Stands for whichever parameter its page gives it."""
 
     def __init__(self, session: Session) -> None:
@@ -110,7 +121,7 @@ class Pages(Control):
             each.refresh(self.session.frame)
 
 
-class Steepness(Slider):
+class Steepness(_WideSlider):
     def __init__(self, session: Session) -> None:
         hint = "The length of the weights: it steepens the sigmoid, and the boundary stays put."
         spec = Spec("", "Steepness ‖w‖", hint, lambda board: board.classifies)

@@ -50,7 +50,8 @@ def opened(user, board, **values):
 
 def lines(tab):
     tab.session.settle()
-    return {caption.text(): text.text() for caption, text in tab.lines if text.isVisible()}
+    shown = {caption.text(): text.text() for caption, text in tab.lines if text.isVisible()}
+    return {caption: " ".join(text.split()) for caption, text in shown.items()}
 
 
 def limits(tab, caption):
