@@ -13,7 +13,7 @@ from engine.solvers.setup import FitSetup
 
 NO_DATA = "There are no points to fit. Add some."
 ONE_CLASS = "Every point is in the same class. Add a point of the other class."
-DIRECT = "Solved in one go by the normal equations. The other solvers take steps."
+DIRECT = "This is the best fit. One formula gives it, with no steps."
 
 _MOST_NAMED = 6
 

@@ -128,4 +128,6 @@ def _zero_contours(xs: Floats, ys: Floats, heights: Floats, first: int) -> ManyP
 
 def _has_cell(rows: int, columns: int) -> Mask:
     """Which points of a grid are the first corner of a cell."""
-    return np.logical_and.outer(np.arange(rows) < rows - 1, np.arange(columns) < columns - 1).ravel()
+    return np.logical_and.outer(
+        np.arange(rows) < rows - 1, np.arange(columns) < columns - 1
+    ).ravel()

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
+from msgspec import Meta
 
 from engine import Predictor
 from engine.comparisons.holdout import held_out_ids
@@ -21,6 +22,7 @@ from engine.numerics.monomials import term_count
 from engine.settings import Settings
 from engine.solvers.solver import SOLVERS, Solver, default_solver
 from engine.types import Indices, Mask, Span
+from gui.board.ghost import MOST_GHOSTS, Ghost
 from gui.board.keys import Shown
 from gui.board.names import canvas_names, renamed_coding
 from gui.board.notation import Notation
@@ -82,7 +84,7 @@ class Display:
     landscape_zoom: tuple[Span, Span] = UNZOOMED  # as shares of the ranges that it chooses
     camera: tuple[float, float] = (-55.0, 25.0)  # azimuth and elevation, in degrees
     order: tuple[str, ...] = ()  # of the views beside the data; any others follow these
-    snap: bool = False  # whether points are placed on the grid
+    all_parts: bool = True  # whether the closed form has parts to play with the Working shut
     plays: str = ""  # what the playhead counts; see `series.played`
     check: CheckOptions = field(default_factory=CheckOptions)
     sample: SampleOptions = field(default_factory=SampleOptions)
@@ -128,6 +130,7 @@ class Board:
     test_share: float = 0.3  # of the rows, held out of the fit while "holdout" is shown
     split_seed: int = 0
     left_out: frozenset[int] = frozenset()  # the ids of rows that stay on the plot, but not fitted
+    ghosts: Annotated[tuple[Ghost, ...], Meta(max_length=MOST_GHOSTS)] = ()
     recipe: Recipe | None = None  # what generated the table
     drawn: bool = True  # the columns are the canvas's own, not a file's or a real data set's
     title: str = ""
@@ -298,7 +301,8 @@ class Board:
         own, seen = self.display, other.display
         shown = (seen.shown - NUMBER_SWITCHES) | (own.shown & NUMBER_SWITCHES)
         display = replace(seen, shown=shown, threshold=own.threshold, neighbours=own.neighbours)
-        return replace(self, display=display)
+        choose = replace(seen.choose, folds=own.choose.folds, seed=own.choose.seed)
+        return replace(self, display=replace(display, choose=choose))
 
     def shows(self, key: str) -> bool:
         return key in self.display.shown
@@ -307,6 +311,10 @@ class Board:
     def is_guided(self) -> bool:
         """Whether a lesson has chosen the controls."""
         return self.display.controls is not None
+
+    @property
+    def outside_lesson(self) -> Self:
+        return self.with_display(controls=None, all_parts=True)
 
     def offers(self, control: str) -> bool:
         return self.display.controls is None or control in self.display.controls
@@ -325,7 +333,9 @@ class Board:
     def with_settings(self, **changes: Any) -> Self:
         """Change settings, and drop any that the change leaves without meaning."""
         old, new = self.settings, self.settings.with_values(**changes)
-        if SOLVERS[new.solver].objection(new):
+        # A solver that the old penalty forced on the user goes with that penalty.
+        was_forced = default_solver(old) is not default_solver(replace(new, model=old.model))
+        if SOLVERS[new.solver].objection(new) or (was_forced and "solver" not in changes):
             new = replace(new, solver=default_solver(new).key)
         reshaped = (old.model, old.degree, old.intercept) != (new.model, new.degree, new.intercept)
         if reshaped and "start" not in changes:

@@ -98,6 +98,23 @@ def moved(board: Board, rows: Indices, dx: float, dy: float) -> Board:
     return replace(board, table=board.table.with_cells(rows, changed))
 
 
+def snapped(board: Board, rows: Indices, decimals: tuple[int, int]) -> Board:
+    """Round the rows' places on the plot, on each axis that is one of numbers."""
+    x, y = positions(board, rows)
+    cells = _placed(board, np.round(x, decimals[0]) + 0.0, np.round(y, decimals[1]) + 0.0, 1.0)
+    shown = ~(np.isnan(x) | np.isnan(y))
+    changed = {
+        name: np.where(shown, cells[name], board.table[name].values[rows])
+        for name in numeric_axes(board)
+    }
+    return replace(board, table=board.table.with_cells(rows, changed))
+
+
+def numeric_axes(board: Board) -> list[str]:
+    names = (board.roles.across, *[board.roles.vertical] * (not board.has_class_axis))
+    return [name for name in names if name not in board.coding.levels]
+
+
 def deleted(board: Board, rows: ArrayLike) -> Board:
     return with_rows_changed(board, lambda table: table.without_rows(rows))
 

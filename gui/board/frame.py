@@ -84,7 +84,8 @@ class Frame:
         sample, settings = solution.sample, solution.board.settings
         if self.fit is None or self.fit_step is None or predictor is self.timeline.by_hand:
             return loss_of_guess(predictor, sample, settings, solution.fit)
-        return loss_value(predictor, sample, settings, float(self.fit.steps.losses[self.fit_step]))
+        objective = float(self.fit.steps.losses[self.fit_step])
+        return loss_value(predictor, sample, settings, objective, self.fit)
 
     def assess(self, predictor: Predictor | None, marks: Marks) -> Assessment | None:
         if predictor is None or not len(marks):

@@ -18,6 +18,7 @@ class Shown(StrEnum):
     PROBE = "probe"
     ORIGINAL_AXES = "original-axes"
     LOG_SCALE = "log-loss"
+    SNAP = "snap"
     WORKING = "working"
 
 

@@ -6,6 +6,7 @@ from functools import cached_property
 
 RUN_SECONDS = 10.0
 SLOWEST_STEP_SECONDS = 0.9
+READING_SECONDS = 3.0  # for a stage that has a sentence of its own
 EARLY_STEPS_PER_SECOND = 2.2
 BEATS = 24
 
@@ -15,10 +16,11 @@ class Pace:
     """Maps the share of playing time that has passed to a position among the steps."""
 
     last: int
+    step_seconds: float = SLOWEST_STEP_SECONDS
 
     @property
     def seconds(self) -> float:
-        return min(RUN_SECONDS, self.last * SLOWEST_STEP_SECONDS)
+        return min(RUN_SECONDS, self.last * self.step_seconds)
 
     @cached_property
     def _growth(self) -> float:

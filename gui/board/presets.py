@@ -12,6 +12,7 @@ from engine.data.generators import SHAPES, Recipe, generate
 from engine.data.table import Column, Dataset, Kind
 from engine.geometry.spans import span_of
 from engine.models.model import MODELS, model_for
+from engine.models.penalties import penalties_of
 from engine.settings import Settings
 from engine.types import Floats
 from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Roles
@@ -47,12 +48,18 @@ def from_dataset(
     elif classes:
         is_simple = not (categories or specification.weights)  # else Linear keeps the target
         up = next((c.name for c in unused if is_simple and c.kind is not Kind.CLASS), None)
-    label = next((c.name for c in (table[target], *unused) if c.kind is Kind.CLASS), None)
+    label = next((c.name for c in (table[target], *unused[::-1]) if c.kind is Kind.CLASS), None)
     kept = like.settings if like else Settings()
     board = Board(
         table,
         Roles(**specification.as_fields, across=across, up=up, label=label, group=group),
-        Settings(solver=kept.solver, degree=degree, loss_scale=kept.loss_scale),
+        Settings(
+            solver=kept.solver,
+            degree=degree,
+            loss_scale=kept.loss_scale,
+            standardise=kept.standardise,
+        ),
+        ghosts=like.ghosts if like else (),
         drawn=False,
         title=dataset.title,
         credit=dataset.credit,
@@ -70,6 +77,11 @@ def from_dataset(
     )
     board = board.with_settings(model=model_for(classes).key)
     return fitted_to_data(board.showing(Shown.SURFACE) if board.is_plane and not classes else board)
+
+
+def started_in_window(board: Board) -> Board:
+    """There a penalty is on standardised terms, unless the board already has one."""
+    return board if penalties_of(board.settings) else board.with_settings(standardise=True)
 
 
 def from_recipe(recipe: Recipe, like: Board | None = None) -> Board:
@@ -174,9 +186,12 @@ def _with_empty_column(board: Board, stem: str, kind: Kind) -> tuple[Board, str]
 
 
 def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
-    label = board.roles.label
-    if label is not None and label not in features:
-        return board, label
+    """As an import does, it takes the last column of classes where none has been chosen."""
+    roles = board.roles
+    classes = (c.name for c in board.table.columns[::-1] if c.kind is Kind.CLASS and c.has_values)
+    for name in (roles.label, *(name for name in classes if name != roles.group)):
+        if name is not None and name not in features:
+            return board, name
     return _with_empty_column(board, "class", Kind.CLASS)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from gui.board.board import Board
 from gui.board.options.choose import FOLD_VIEWS
 from gui.board.options.sample import SAMPLE_VIEWS
+from gui.board.sample_sources import source_of
 
 STEPS = "steps"
 
@@ -13,7 +14,7 @@ STEPS = "steps"
 class Series(NamedTuple):
     key: str
     noun: str
-    hint: str
+    hint: Callable[[Board], str]
     views: frozenset[str]  # it can be played while one of these is shown
     length: Callable[[Board], int]
 
@@ -21,14 +22,14 @@ class Series(NamedTuple):
 SAMPLES = Series(
     "samples",
     "sample",
-    "Each sample gives another fit. Press Play to draw them one by one.",
+    lambda board: source_of(board).hint,
     SAMPLE_VIEWS,
     lambda board: board.display.sample.count,
 )
 FOLDS = Series(
     "folds",
     "fold",
-    "Each fold is held out in turn, and the rest are fitted. Press Play to go through them.",
+    lambda _: "Each fold is held out in turn, and the rest are fitted. Press Play to see each.",
     FOLD_VIEWS,
     lambda board: board.display.choose.folds,
 )

@@ -6,7 +6,7 @@ from functools import cached_property
 from engine import Fit, Predictor
 from gui.board.board import Board
 from gui.board.keys import Shown
-from gui.board.pacing import Pace
+from gui.board.pacing import READING_SECONDS, Pace
 from gui.board.series import Series, played
 from gui.board.solution import Solution
 
@@ -42,7 +42,7 @@ class Timeline:
 
     @cached_property
     def pace(self) -> Pace:
-        return Pace(self.last)
+        return Pace(self.last, READING_SECONDS) if self.last < len(self.parts) else Pace(self.last)
 
     @cached_property
     def played(self) -> Pace:
@@ -78,6 +78,10 @@ def timeline_of(board: Board, solution: Solution | None) -> Timeline:
     length = series.length(board) if series else 0
     if board.has_steps:
         return Timeline(solution, (), by_hand, 0, series, length)
-    parts = (YOUR_FIT,) * bool(by_hand) + board.solver.parts
-    solved_at = parts.index(board.solver.parts[board.solver.solution_part])
-    return Timeline(solution, parts, by_hand, solved_at, series, length)
+    parts, solved = board.solver.parts, board.solver.parts[board.solver.solution_part]
+    parts = (YOUR_FIT,) * bool(by_hand) + (parts if has_parts(board) else (solved,))
+    return Timeline(solution, parts, by_hand, parts.index(solved), series, length)
+
+
+def has_parts(board: Board) -> bool:
+    return board.display.all_parts or board.display.tab == Shown.WORKING

@@ -14,6 +14,7 @@ from engine.numerals import count
 from gui.board.board import Board
 from gui.board.formats.board_format import read_board, write_board
 from gui.board.formats.opening import board_for, table_board
+from gui.board.presets import started_in_window
 from gui.board.request import Request, is_board, is_lesson
 from gui.files import pickers
 from gui.files.autosave import Autosave, Slot, abandoned
@@ -107,7 +108,7 @@ class Documents(QObject):
         at_stake = self.origin or kept is None or has_own_points(session.board, kept)
         if session.is_borrowed or not at_stake:
             self.notice.say("")
-            session.apply(board, label)
+            session.apply(board if session.is_borrowed else started_in_window(board), label)
             return True
         with reporting(self.window):
             self._settle()
@@ -141,7 +142,7 @@ class Documents(QObject):
     def save_copy(self, board: Board, step: int | None) -> None:
         """Of a lesson's board. Raises InputError or Cancelled."""
         path = pickers.board_name(self.window, self.folder, board.title or "Untitled")
-        self._write(path, board.with_display(controls=None), step)
+        self._write(path, board.outside_lesson, step)
 
     @property
     def folder(self) -> Path:
@@ -210,6 +211,7 @@ class Documents(QObject):
         step: int | None = None,
         origin: Origin | None = None,
     ) -> None:
+        board = board if origin else started_in_window(board)
         self.origin, self._kept = origin, board
         self.notice.say("")
         self.session.open(board, step)

@@ -12,7 +12,7 @@ from engine.data.generators import Recipe
 from gui.board import presets
 from gui.board.board import Board
 
-LOOKING = ("ranges", "camera", "tab", "maximised")
+LOOKING = ("ranges", "camera", "tab", "working_page", "maximised", "plays")
 
 
 @dataclass(frozen=True)
@@ -67,8 +67,9 @@ def _starts_with_its_points(board: Board, opened: Board | None) -> Iterator[Boar
 
 
 def _same_settings(board: Board, start: Board) -> bool:
-    """The views and the choice of solver carry over from one example to the next."""
-    start = start.with_settings(solver=board.settings.solver)
+    """The views and a few settings carry over from one example to the next."""
+    carried = ("solver", "loss_scale", "standardise")
+    start = start.with_settings(**{name: getattr(board.settings, name) for name in carried})
     return replace(board, table=start.table, display=start.display) == start
 
 

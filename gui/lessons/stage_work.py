@@ -23,7 +23,7 @@ class StageWork(QObject):
 
     @property
     def as_own_board(self) -> Board:
-        return replace(self.history.board, title=self.name).with_display(controls=None)
+        return replace(self.history.board, title=self.name).outside_lesson
 
     @property
     def is_unsaved(self) -> bool:

@@ -118,6 +118,8 @@ def _terms(session: Session) -> Iterator[Control]:
     )
     for penalty in PENALTIES.values():
         yield option_control(session, penalty.strength, one_line=True)
+    hint = "Penalise each weight as if its term had a standard deviation of 1, whatever its units."
+    yield CheckBox(session, Spec("standardise", "Standardise for λ", hint), setting("standardise"))
     hint = "The constant term. Without it, the score is 0 where every feature is 0."
     yield CheckBox(session, Spec("intercept", "Intercept", hint), setting("intercept"))
     hint = "Click points into two to four groups, each with a line of its own."

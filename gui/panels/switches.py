@@ -10,7 +10,7 @@ from gui.views.data import OriginalAxes
 from gui.views.overlays import OVERLAYS
 from gui.views.plotting.view import View
 from gui.views.pointwise import OtherLosses, PointwiseView
-from gui.widgets.controls import Bind, CheckBox, Control, Form, Spec
+from gui.widgets.controls import Bind, CheckBox, CommandButton, Control, Form, Spec
 from gui.widgets.feature import Feature, Group
 
 ON_THE_DATA: tuple[type[Feature], ...] = (*OVERLAYS, OriginalAxes)
@@ -42,6 +42,8 @@ def overlay_switches(session: Session) -> Iterator[Control]:
     for group in Group:
         title = "" if group is Group.MAIN else group.value
         yield Form(session, Spec("", title), partial(members, group))
+    hint = "Keep this fit on the plot, to compare it with the fit after any change. (K)"
+    yield CommandButton(session, Spec("", "Freeze this fit", hint), "freeze")
 
 
 def lesson_switches(session: Session) -> Iterator[Control]:

@@ -1,5 +1,6 @@
 """Every tab of the drawer, in order."""
 
+from gui.panels.predict import PredictTab
 from gui.panels.summary import SummaryTab
 from gui.panels.tab import Tab
 from gui.panels.table import TableTab
@@ -11,4 +12,5 @@ TABS: tuple[type[Tab], ...] = (
     SummaryTab,
     TableTab,
     TermsTab,
+    PredictTab,
 )

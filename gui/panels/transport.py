@@ -7,6 +7,7 @@ from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QSizePolicy, QWidget
 
 from gui.board.board import Board
+from gui.board.series import STEPS, playable, played
 from gui.session.guard import guarded
 from gui.session.memo import Memo
 from gui.session.playback import SPEEDS
@@ -14,8 +15,10 @@ from gui.session.session import Session
 from gui.text import narration
 from gui.text.bidi import left_to_right
 from gui.text.glossary import explained
+from gui.text.introductions import task_sentence
 from gui.widgets.basics import box, button, control, horizontal_slider, label, tool_button, tooltip
 from gui.widgets.commands import Commands
+from gui.widgets.controls import Bind, DropDownList, Item, Spec
 from gui.widgets.icons import icon
 from gui.widgets.theme import Theme
 
@@ -26,6 +29,20 @@ USUAL_MESSAGE = (
 )
 
 
+_SERIES = Bind(
+    lambda board: series.key if (series := played(board)) else STEPS,
+    lambda board, key: board.with_display(plays=key),
+)
+
+
+def _has_series(board: Board) -> bool:
+    return bool(playable(board))
+
+
+def _playable(board: Board) -> list[Item]:
+    return [Item(key, key) for key in (STEPS, *(series.key for series in playable(board)))]
+
+
 @guarded
 class Message(QLabel):
     """Its height depends on its width alone, so that new words never move the plots."""
@@ -34,6 +51,9 @@ class Message(QLabel):
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.theme, self._style = theme, ""
         self._warning = False
+        self.suggestion = label(role="note")
+        self.suggestion.setAccessibleName("Suggestion")
+        self.suggestion.setParent(self)
         self.setAccessibleName("Outcome")
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
@@ -44,6 +64,12 @@ class Message(QLabel):
             self.setText(text)
             self.setAccessibleDescription(text)
             self.setToolTip(tooltip(explained(text, board)))
+            self._shrink_to_fit()
+
+    def suggest(self, text: str) -> None:
+        """It is shown only where the message leaves a line free."""
+        if text != self.suggestion.text():
+            self.suggestion.setText(text)
             self._shrink_to_fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -61,7 +87,13 @@ class Message(QLabel):
                 break
         colours = self.theme.palette
         colour = colours.warning if self._warning else colours.text
-        style = f"font-size: {font.pixelSize()}px; color: {colour}"
+        wanted = self.suggestion.sizeHint()
+        has_room = needed.height() + wanted.height() <= self.height()
+        suggests = bool(self.suggestion.text()) and has_room and wanted.width() <= self.width()
+        self.suggestion.setGeometry(0, needed.height(), self.width(), wanted.height())
+        self.suggestion.setVisible(suggests)
+        self.setAlignment(Qt.AlignmentFlag.AlignTop if suggests else Qt.AlignmentFlag.AlignVCenter)
+        style = f"Message {{ font-size: {font.pixelSize()}px; color: {colour} }}"
         if style != self._style:
             self._style = style
             self.setStyleSheet(style)
@@ -85,6 +117,9 @@ class Transport(QWidget):
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         control(self.speed, "Speed", "How fast the run plays. (Up, Down)")
         self.speed.activated.connect(lambda index: session.playback.set_speed(SPEEDS[index]))
+        spec = Spec("", "What to play", "What the Play button goes through.", _has_series)
+        self.series = DropDownList(session, spec, _SERIES, _playable, titled=False)
+        self.series.setFixedWidth(theme.px(104))
         self.message = Message(theme)
         self.progress = QProgressBar(textVisible=False, maximum=100)
         self.progress.setAccessibleName("Progress of the solve")
@@ -97,9 +132,11 @@ class Transport(QWidget):
         top = box(None, vertical=False, spacing=theme.px(2))
         for key in ("first", "back", "play", "forward", "last"):
             top.addWidget(self.play if key == "play" else tool_button(commands[key], theme))
-        for widget, stretch in ((self.scrubber, 1), (self.counter, 0), (self.speed, 0)):
+        for widget, stretch in ((self.scrubber, 1), (self.counter, 0)):
             top.addSpacing(theme.px(8))
             top.addWidget(widget, stretch)
+        top.addWidget(self.series)
+        top.addWidget(self.speed)
         self.bottom = box(None, vertical=False, spacing=theme.px(8))
         self.bottom.addWidget(self.message, 1)
         for part in (self.progress, self.cancel):
@@ -121,12 +158,17 @@ class Transport(QWidget):
         if not self.scrubber.isSliderDown():
             self.scrubber.setValue(round(NOTCHES * pace.share(frame.playhead)) if frame.fit else 0)
         digits = max(2, len(str(pace.last)))
-        if self.memo.changed("digits", digits):
-            widest = f"step {10**digits - 1:,} of {10**digits - 1:,} "
+        noun = series.noun if (series := frame.timeline.series) else "steps"
+        if self.memo.changed("series", frame.board.display.shown, series):
+            self.series.refresh(frame)
+        if self.memo.changed("digits", digits, noun):
+            widest = f"{noun} {10**digits - 1:,} of {10**digits - 1:,} "
             self.counter.setFixedWidth(self._metrics.horizontalAdvance(widest))
         self.counter.setText(narration.counter(frame))
         self.speed.setCurrentIndex(SPEEDS.index(playback.speed))
-        self.message.say(narration.outcome(frame), narration.is_trouble(frame), frame.board)
+        is_new = not len(frame.board.table) and not frame.board.is_guided
+        text = task_sentence(frame.board) if is_new else narration.outcome(frame)
+        self.message.say(text, narration.is_trouble(frame), frame.board)
         if frame.updating != self._waiting.isActive():
             self._waiting.start() if frame.updating else self._waiting.stop()
             self.progress.hide()

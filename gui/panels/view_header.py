@@ -12,7 +12,7 @@ from gui.session.guard import guarded
 from gui.session.memo import Memo
 from gui.views import catalogue
 from gui.views.plotting.view import TITLE_HEIGHT, View
-from gui.widgets.basics import box, control, icon_button, literal, tooltip
+from gui.widgets.basics import box, control, icon_button, label, literal, tooltip
 from gui.widgets.controls import Control, Spec
 from gui.widgets.icons import icon
 from gui.widgets.popover import PopoverButton, Side
@@ -67,6 +67,9 @@ class ViewHeader(QWidget):
             row.addWidget(widget)
         for corner in (self.grow, self.remove):
             corner.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the View menu has keys for these
+        self.introduction = label(view.hint, "introduction", wrap=True)
+        self.introduction.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.introduction.setParent(view)
         view.corner_width = theme.px(88)
         view.installEventFilter(self)
         session.changed.connect(self.refresh)
@@ -74,8 +77,12 @@ class ViewHeader(QWidget):
     def refresh(self) -> None:
         view, board = self.view, self.session.board
         state = board.roles, board.settings, board.display.shown, board.display.controls
-        if not (view.isVisible() and self.memo.changed("board", state, view.width())):
+        is_empty = not len(board.table) and self.session.frame.predictor is None
+        if not (view.isVisible() and self.memo.changed("board", state, is_empty, view.size())):
             return
+        # With no points there is nothing to plot, so a view says what it will show.
+        self.introduction.setVisible(is_empty and view.has_title)
+        self.introduction.setGeometry(view.rect().adjusted(0, view.theme.px(TITLE_HEIGHT), 0, 0))
         can_change = view.has_title and board.offers(view.key)
         self.title.setText(literal(view.title) + " ▾" * can_change)
         self.title.setMenu(self.menu if can_change else None)  # type: ignore[arg-type]

@@ -16,6 +16,7 @@ class Tool(StrEnum):
 @dataclass(frozen=True)
 class Interaction:
     hover: int | None = None  # a row of the table
+    swept: int | None = None  # the place, from 1, of a degree, λ or k among those that are tried
     selection: tuple[int, ...] = ()
     pointer: tuple[float, float] | None = None  # on the data plot, in its units
     by_keys: bool = False  # the keyboard moved the pointer, so the plot must draw it

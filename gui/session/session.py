@@ -10,7 +10,7 @@ from gui.board.keys import Shown
 from gui.board.points import points_key, points_of
 from gui.board.series import played
 from gui.board.solution import Solution
-from gui.board.timeline import Timeline, timeline_of
+from gui.board.timeline import Timeline, has_parts, timeline_of
 from gui.session.history import History
 from gui.session.interaction import Interaction
 from gui.session.playback import Playback
@@ -188,7 +188,7 @@ class Session(QObject):
         by_hand = board.shows(Shown.BY_HAND)
         model = board.question.without_rows, board.coding
         series = played(board)
-        key = solution, model, by_hand, series, series and series.length(board)
+        key = solution, model, by_hand, has_parts(board), series, series and series.length(board)
         if key != self._timeline_key:
             self._timeline_key, self.timeline = key, timeline_of(board, solution)
         self.playback.follow(self.timeline.played, settled=not self.solving.busy)

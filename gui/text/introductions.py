@@ -8,6 +8,15 @@ from gui.board.board import Board
 LONGEST_NAME = 14
 
 
+def task_sentence(board: Board) -> str:
+    """What will happen to the points of an empty board."""
+    if board.classifies:
+        what = "a border between two classes (kinds) of point" if board.is_plane else None
+        return f"Fitboard finds {what or 'an S-shaped curve for the chance of each class (kind)'}."
+    shape = "flat surface" if board.is_plane else "line"
+    return f"Fitboard finds the {shape} that lies closest to your points. It is called the fit."
+
+
 def model_sentence(board: Board) -> str:
     """It also names the settings that are folded away, if they change the fit."""
     roles = board.roles

@@ -9,7 +9,7 @@ from engine.solvers.solver import SOLVERS
 from engine.statistics.loss_value import loss_factor
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.keys import Offer
+from gui.board.keys import Offer, Shown
 from gui.board.presets import unlabelled_count
 from gui.text.equation import equations, extents_of
 from gui.text.readouts import (
@@ -63,7 +63,9 @@ def prompt(frame: Frame) -> str:
             return f"These points have no {name} yet. Click them with the Height tool."
         if board.roles.where and not meeting_conditions(board.table, board.roles).any():
             return "No row meets every condition. Change them in the Terms tab."
-        if solution.dropped and (notes := dropped_for_terms(board.table, board.roles)):
+        if solution.dropped and (
+            notes := dropped_for_terms(board.table, board.roles, names=board.shown_names)
+        ):
             return notes[0]
         return "No row has a value in every column of the fit. Click to add a point."
     if not board.classifies:
@@ -93,14 +95,15 @@ def outcome(frame: Frame) -> str:
         name = board.name_of(board.roles.target)
         return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
     if frame.timeline.series and fit.status is Status.CONVERGED:
-        return frame.timeline.series.hint
+        return frame.timeline.series.hint(board)
     if frame.at_end:
         return _ending(frame, fit)
     if frame.step_predictor is not None and frame.step_predictor is frame.timeline.by_hand:
         invitation = " Press Play to let the solver take it from here."
         return "This is your own fit." + invitation * board.offers(Offer.SOLVER)
     if part := frame.timeline.part(frame.step):
-        return f"{capitalised(board.solver.phrase)}, part by part: {part}."
+        numbers = " Working shows the numbers." * (board.display.tab != Shown.WORKING)
+        return f"Part {frame.step + 1}: {part}.{numbers}"
     if frame.step == 0:
         symbol = board.display.notation.symbol
         if board.settings.start is not None:
@@ -169,6 +172,21 @@ def equation_texts(frame: Frame) -> list[str]:
     return equations(
         predictor, board.coding.symbols, extents_of(board), outcome, brief, board.display.notation
     )
+
+
+def unknowns_text(frame: Frame) -> str:
+    """The equation with its parameters as symbols, before the closed form has found them."""
+    board, size = frame.board, frame.board.parameter_count
+    notation, intercept, terms = (
+        board.display.notation,
+        board.settings.intercept,
+        (*frame.terms, ""),
+    )
+    parts = (
+        f"{notation.parameter(index, size, intercept)} {terms[index]}".strip()
+        for index in notation.order(size, intercept)
+    )
+    return f"{board.roles.response.written_with('ŷ')} = {' + '.join(parts)}"
 
 
 def data_description(frame: Frame) -> str:

@@ -1,7 +1,7 @@
 """The data and the fit: the canvas that points are clicked into."""
 
 import numpy as np
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
 
 from engine.geometry.section import level_gap
@@ -17,10 +17,12 @@ from gui.text import narration
 from gui.text.readouts import axis_title, held_text
 from gui.views.overlays import OVERLAYS
 from gui.views.overlays.overlay import Overlay
+from gui.views.overlays.snap import grid_decimals
 from gui.views.plotting.axis import ticker_for
 from gui.views.plotting.captions import LegendEntry, Prompt
 from gui.views.plotting.view import DIRECTIONS, Gesture, Pointer, View
 from gui.views.tools import Tools
+from gui.widgets.basics import button
 from gui.widgets.feature import Feature, Group
 from gui.widgets.theme import Theme
 
@@ -51,6 +53,10 @@ class DataView(View):
         self.tools = Tools(self)
         self.prompt = Prompt(theme)
         self.scene().addItem(self.prompt)
+        self.typing = button("Type in points", "Open the Table, to type the points' values.")
+        self.typing.setParent(self)
+        self.typing.hide()
+        self.typing.clicked.connect(lambda: session.command_asked.emit("type-in"))
 
     def draw(self, frame: Frame) -> None:
         board = frame.board
@@ -67,12 +73,15 @@ class DataView(View):
             marked = [f"{text}   updating…".strip() for text in (equation, shorter)]
             self.heading.set(marked[0], self.theme.palette.muted, marked[1])
         else:
-            self.heading.set(equation or board.title, shorter=shorter)
-        self.prompt.set(
-            narration.prompt(frame),
-            self.box.geometry(),
-            centred=not len(board.table) and frame.predictor is None,
-        )
+            unsolved = narration.unknowns_text(frame) if frame.fit and not equation else board.title
+            self.heading.set(equation or unsolved, shorter=shorter)
+        is_empty = not len(board.table) and frame.predictor is None
+        self.prompt.set(narration.prompt(frame), self.box.geometry(), centred=is_empty)
+        self.typing.setVisible(is_empty and self.is_live and not board.is_guided)
+        if is_empty:
+            self.typing.adjustSize()
+            corner = self.box.geometry().bottomRight().toPoint() - self.typing.rect().bottomRight()
+            self.typing.move(corner - QPoint(1, 1) * self.theme.px(10))
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
         for overlay in self.active:
@@ -119,12 +128,15 @@ class DataView(View):
         """Move the selected points or, with none, the pointer."""
         session, board = self.session, self.session.board
         across, up = (d * unit * KEY_PIXELS for d, unit in zip((dx, dy), self.pixel, strict=True))
+        if board.shows(Shown.SNAP):
+            across, up = (d * 10.0**-n for d, n in zip((dx, dy), grid_decimals(self), strict=True))
         if board.has_class_axis and not board.roles.trials:
             up = dy
         if (levels := board.coding.levels.get(board.roles.across)) is not None:
             across = dx * level_gap(levels)
         if (selection := session.interaction.selection) and board.offers(Offer.POINTS):
-            moved = edits.moved(board, np.array(selection), across, up)
+            rows = np.array(selection)
+            moved = self.tools.on_grid(edits.moved(board, rows, across, up), rows)
             session.apply(moved, "Move points", merge=selection)
             return
         (left, right), (bottom, top) = self.ranges

@@ -4,6 +4,7 @@ import itertools
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt, QTimer
 
 from engine.geometry.spans import inside
@@ -11,7 +12,9 @@ from engine.types import Indices
 from gui.board import edits
 from gui.board.board import Board
 from gui.board.groups import groups
+from gui.board.keys import Shown
 from gui.session.interaction import Tool
+from gui.views.overlays.snap import grid_decimals
 from gui.views.plotting.brushes import BRUSH_RADIUS, near_stroke, spray
 from gui.views.plotting.items import DASHED, Line, marker_size
 from gui.views.plotting.view import Gesture, Pointer, View
@@ -59,14 +62,22 @@ class Tools:
         """The right button places the next group."""
         return self.session.interaction.new_group + (at.button is Qt.MouseButton.RightButton)
 
+    def on_grid(self, board: Board, rows: Indices) -> Board:
+        if not board.shows(Shown.SNAP):
+            return board
+        return edits.snapped(board, rows, grid_decimals(self.view))
+
+    def _add(self, x: ArrayLike, y: ArrayLike, at: Pointer, label: str) -> None:
+        old = self.session.board
+        new = edits.added(old, x, y, self._value(at), self._group(at))
+        self.session.apply(self.on_grid(new, np.arange(len(old.table), len(new.table))), label)
+
     def _point(self, at: Pointer) -> Gesture:
         session = self.session
         row = self.row_under(at) if at.button is Qt.MouseButton.LeftButton else None
         if row is not None:
             return self._pick_up(row, at)
-        session.apply(
-            edits.added(session.board, at.x, at.y, self._value(at), self._group(at)), "Add point"
-        )
+        self._add(at.x, at.y, at, "Add point")
         session.interact(pointer=None)  # or the next point's ghost would hide this one
         return self._drag((len(session.board.table) - 1,), at)
 
@@ -92,7 +103,9 @@ class Tools:
             apart = self.view.distances(at, np.array([start.x]), np.array([start.y]))[0]
             if latest is origin and apart < DRAG_PIXELS:
                 return
-            table = edits.moved(origin, rows, at.x - start.x, at.y - start.y).table
+            table = self.on_grid(
+                edits.moved(origin, rows, at.x - start.x, at.y - start.y), rows
+            ).table
             latest = replace(board, table=table)
             session.interact(pointer=None)
             session.apply(latest, "Move points" if len(rows) > 1 else "Move point")
@@ -116,9 +129,7 @@ class Tools:
         radius = self.view.theme.px(BRUSH_RADIUS[Tool.SPRAY])
         dx, dy = spray(3, seed=next(self._puffs)) * radius * np.array(self.view.pixel)[:, None]
         y = at.y + dy * (board.is_plane or not board.has_classes)
-        self.session.apply(
-            edits.added(board, at.x + dx, y, self._value(at), self._group(at)), "Spray"
-        )
+        self._add(at.x + dx, y, at, "Spray")
 
     def _erase(self, at: Pointer) -> Gesture:
         last, radius = at, self.view.theme.px(BRUSH_RADIUS[Tool.ERASE])

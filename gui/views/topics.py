@@ -19,6 +19,11 @@ def _fit(board: Board) -> tuple[str, ...]:
     return ("surface", "loss") if is_surface else ("loss", "margins")
 
 
+def _check(board: Board) -> tuple[str, ...]:
+    noise = "calibration" if board.classifies else "qq"
+    return "fitted", noise, "leverage", "r-squared", "without-point"
+
+
 TOPICS = (
     Topic("fit", "Fit", "How well does the fit match the points?", _fit),
     Topic(
@@ -31,7 +36,7 @@ TOPICS = (
         "check",
         "Check",
         "Can the fit be trusted? Look at what it misses, and at the points that move it most.",
-        lambda _: ("fitted", "qq", "calibration", "leverage", "r-squared", "without-point"),
+        _check,
     ),
     Topic(
         "sample",
@@ -43,7 +48,7 @@ TOPICS = (
         "choose",
         "Choose",
         "Which degree or penalty does best on new points?",
-        lambda _: ("cross-validation", "paths", "bias-variance", "folds"),
+        lambda _: ("cross-validation", "paths", "bias-variance"),
     ),
 )
 

@@ -5,7 +5,14 @@ from enum import Enum, auto
 
 from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QToolButton, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QFrame,
+    QGraphicsView,
+    QScrollArea,
+    QToolButton,
+    QWidget,
+)
 
 from gui.board.frame import Frame
 from gui.session.guard import guarded
@@ -30,11 +37,11 @@ class Side(Enum):
 class Popover(QWidget):
     """It is part of the window, so the window's keys go on working while it is open."""
 
-    def __init__(self, opener: QWidget, title: str, content: QWidget, side: Side) -> None:
+    def __init__(self, opener: QWidget, title: str, side: Side) -> None:
         window = opener.window()
         assert isinstance(window, Shell)
         super().__init__(window.centralWidget())
-        self.opener, self.content, self.side, self.theme = opener, content, side, window.theme
+        self.opener, self.side, self.theme = opener, side, window.theme
         px, self._by_keys = self.theme.px, False
         self.sheet = QFrame(self)
         self.sheet.setObjectName("popover")
@@ -63,8 +70,6 @@ class Popover(QWidget):
         host = self.parentWidget()
         assert host is not None
         dismiss_popover(host)
-        self.rows.insertWidget(0, self.content)
-        self.content.show()
         self.setGeometry(host.rect())
         self.show()
         self.raise_()
@@ -105,13 +110,17 @@ class Popover(QWidget):
 
     def _corner(self) -> QPoint:
         px, opener, host = self.theme.px, self.opener, self.parentWidget()
-        button = QRect(opener.mapTo(host, QPoint()), opener.size())  # type: ignore[arg-type]
+        assert host is not None
+        button = QRect(opener.mapTo(host, QPoint()), opener.size())
         x, y = px(4), button.bottom() + px(3)
-        if self.side is Side.RIGHT:
-            x = button.left()
-        elif self.side is Side.LEFT:
-            header = opener.parentWidget() or opener
-            x, y = header.mapTo(host, QPoint()).x() - self._width() - px(3), button.top()  # type: ignore[arg-type]
+        if self.side is not Side.OVER_PANEL:
+            view = next(each for each in _ancestors(opener) if isinstance(each, QGraphicsView))
+            left = view.mapTo(host, QPoint()).x()
+            x = left - self._width() - px(3) if self.side is Side.LEFT else left + view.width()
+            if not 0 < x < self.width() - self._width():  # then it goes under its button
+                x = button.right() - self._width()
+            else:
+                y = button.top()
         spare = px(SPARE_HEIGHT if self.side is Side.OVER_PANEL else 4)
         x = max(px(4), min(x, self.width() - self._width() - px(4)))
         return QPoint(x, max(px(4), min(y, self.height() - self._height() - spare)))
@@ -120,6 +129,11 @@ class Popover(QWidget):
         if self.isVisible():
             room = self.height() - self.sheet.y() - self.theme.px(4)
             self.sheet.resize(self._width(), min(self._height(), room))
+
+
+def _ancestors(widget: QWidget) -> Iterator[QWidget]:
+    while parent := widget.parentWidget():
+        yield (widget := parent)
 
 
 def open_popover(window: QWidget) -> Popover | None:
@@ -158,8 +172,9 @@ class PopoverButton(Control):
 
     def open(self) -> None:
         if self.popover is None:
-            self.popover = Popover(self.button, self.spec.title, self.form, self.side)
+            self.popover = Popover(self.button, self.spec.title, self.side)
             self.session.changed.connect(self._follow)
+        self.popover.rows.insertWidget(0, self.form)
         self.form.refresh(self.session.frame)
         self.popover.open()
 

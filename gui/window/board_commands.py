@@ -11,11 +11,13 @@ from gui.board import edits, presets
 from gui.board.board import UNZOOMED, Board
 from gui.board.columns import fitted_to_data
 from gui.board.groups import groups
-from gui.board.keys import Offer
+from gui.board.keys import Offer, Shown
 from gui.board.notation import Notation
 from gui.session.interaction import Tool
 from gui.session.playback import SPEEDS
 from gui.session.session import Session
+from gui.views.overlays.ghosts import with_ghost
+from gui.views.overlays.snap import SnapGrid
 from gui.widgets.commands import Command
 
 TOOLS = {
@@ -180,13 +182,23 @@ def _data(session: Session) -> Iterator[Command]:
             yield Command(f"data-{key}", source.title, f"Data/{menu}", load, enabled=offered)
     yield Command(
         "snap",
-        "Snap points to the grid",
+        SnapGrid.title,
         "Data",
-        _change(session, lambda board: board.with_display(snap=not board.display.snap)),
-        ("#",),
-        "Place and move points at round numbers, which are easy to work with by hand",
+        _change(session, lambda board: board.showing(Shown.SNAP, not board.shows(Shown.SNAP))),
+        ("R",),
+        SnapGrid.hint,
         section=1,
-        checked=lambda: session.board.display.snap,
+        checked=lambda: session.board.shows(Shown.SNAP),
+    )
+    yield Command(
+        "freeze",
+        "Freeze this fit",
+        "Edit",
+        lambda: session.apply(with_ghost(session.frame), "Freeze this fit"),
+        ("K",),
+        "Keep this fit on the plot, to compare it with the fit after any change",
+        section=5,
+        enabled=lambda: session.frame.step_predictor is not None and not session.frame.updating,
     )
     yield Command(
         "label",

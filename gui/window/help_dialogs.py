@@ -1,10 +1,12 @@
-"""The sheet of shortcuts, and the About box."""
+"""The sheet of shortcuts, the glossary and the About box."""
 
 import html
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrowser
 
+from gui.text.glossary import terms
+from gui.text.version import name_and_version
 from gui.widgets.basics import box
 from gui.widgets.commands import MENUS
 from gui.widgets.shell import Shell
@@ -35,11 +37,24 @@ def shortcuts(window: Shell) -> None:
             f"<tr><td><b>{html.escape(keys)}</b></td><td>{html.escape(what)}</td></tr>"
             for keys, what in entries
         ]
+    _sheet(window, "Keys and mouse", rows)
+
+
+def glossary(window: Shell, at: str = "") -> None:
+    rows = [
+        f'<tr><td><a name="{html.escape(name)}"></a><b>{html.escape(name)}</b></td>'
+        f"<td>{html.escape(meaning)}</td></tr>"
+        for name, meaning, _ in sorted(terms(), key=lambda term: term.name.casefold())
+    ]
+    _sheet(window, "Glossary", rows).scrollToAnchor(at)
+
+
+def _sheet(window: Shell, title: str, rows: list[str]) -> QTextBrowser:
     dialog = QDialog(window)
-    dialog.setWindowTitle("Keys and mouse")
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     sheet = QTextBrowser()
-    sheet.setAccessibleName("Keys and mouse")
+    sheet.setAccessibleName(title)
     sheet.setHtml(f"<table cellpadding=4>{''.join(rows)}</table>")
     buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Close)
     buttons.rejected.connect(dialog.reject)
@@ -48,17 +63,13 @@ def shortcuts(window: Shell) -> None:
     layout.addWidget(buttons)
     dialog.resize(min(window.theme.px(660), window.width()), round(window.height() * 0.85))
     dialog.show()
+    return sheet
 
 
 def about(window: Shell) -> None:
-    from importlib.metadata import PackageNotFoundError, version
-
-    try:
-        name = f"Fitboard {version('fitboard')}"
-    except PackageNotFoundError:
-        name = "Fitboard, run from its source"
     text = (
-        f"{name}\n\nLinear and logistic regression, step by step. It never uses the network.\n\n"
+        f"{name_and_version()}\n\n"
+        "Linear and logistic regression, step by step. It never uses the network.\n\n"
         "Built with Qt for Python (LGPL), pyqtgraph and NumPy. "
         "Each real data set is credited in the side panel."
     )

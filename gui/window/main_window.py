@@ -21,6 +21,7 @@ from gui.widgets.style import dress
 from gui.window.appearance import USUAL_SIZE, Appearance
 from gui.window.board_commands import board_commands
 from gui.window.leave_out_commands import leave_out_commands
+from gui.window.suggestions import FIND, Suggestions
 from gui.window.window_commands import window_commands
 from gui.window.workspace import Workspace
 
@@ -46,6 +47,8 @@ class MainWindow(Shell):
         self.exports = Exports(self.documents, self._view_grid)
         self.lessons = Lessons(self.documents)
         self.commands.add(window_commands(self, self.appearance, self.lessons, self._view_grid))
+        self.suggestions = Suggestions(self.appearance)
+        self.commands["find"].triggered.connect(lambda: self.suggestions.mark(FIND))
         self.appearance.changed.connect(self.rebuild)
         self.lessons.started_or_ended.connect(self.rebuild)
         self.lessons.turning.connect(self._leave_stage)
@@ -73,6 +76,8 @@ class MainWindow(Shell):
         self.commands.sync()
         self.workspace = Workspace(self, self.appearance, self.lessons.panel(self.theme))
         self.setCentralWidget(self.workspace)
+        self.suggestions.changed.connect(self.workspace.transport.message.suggest)
+        self.suggestions.refresh()
         self.workspace.show()
         self.workspace.view_grid.visible()[0].setFocus()
 

@@ -20,6 +20,7 @@ class Preferences(msgspec.Struct, frozen=True):
     geometry: bytes = b""
     side_share: Share | None = None
     drawer_share: Share | None = None
+    tried: frozenset[str] = frozenset()  # the suggestions that the user has followed
 
 
 def load(home: Path) -> Preferences:

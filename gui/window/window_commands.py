@@ -19,6 +19,7 @@ from gui.widgets.popover import dismiss_popover
 from gui.widgets.shell import Shell
 from gui.window import help_dialogs
 from gui.window.appearance import Appearance
+from gui.window.search import SearchDialog
 
 
 def window_commands(
@@ -107,7 +108,7 @@ def window_commands(
         session.apply(session.board.with_display(tab=TableTab.key))
         session.flush()
         for table in window.findChildren(TableTab):
-            table.setFocus()
+            table.start_typing()
 
     yield Command(
         "type-in",
@@ -133,4 +134,8 @@ def window_commands(
     yield Command(
         "shortcuts", "Keys and mouse", "Help", partial(help_dialogs.shortcuts, window), ("F1", "?")
     )
+    hint = "Find any command, view, control, example, lesson or term"
+    yield Command("find", "Find…", "Help", lambda: SearchDialog(window).open(), ("Ctrl+K",), hint)
+    hint = "The meaning of each technical term"
+    yield Command("glossary", "Glossary", "Help", partial(help_dialogs.glossary, window), hint=hint)
     yield Command("about", "About Fitboard", "Help", partial(help_dialogs.about, window))

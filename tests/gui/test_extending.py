@@ -89,6 +89,7 @@ def test_a_toy_solver_has_its_controls_working_and_race(toys, user, dialogs, tmp
 @pytest.mark.parametrize("solver", ["Newton", "Gradient descent", "Adam"])
 def test_a_toy_penalty_is_minimised(toys, user, dialogs, tmp_path, shape, solver):
     user.load(shape)
+    user.press("Standardise for λ")
     user.type("Soft κ", "3")
     assert (
         user.board.settings.solver == "newton" and not user.find("Solver: Closed form").isEnabled()

@@ -50,7 +50,7 @@ def test_a_pinned_run_keeps_its_setting(user):
 def test_runs_with_different_objectives_are_scored_by_one_loss(user):
     user.load("sigmoid")
     user.press("Descent against Newton")
-    user.use(user.board.with_settings(objective="squared", ridge=0.1))
+    user.use(user.board.with_settings(objective="squared", ridge=0.1, standardise=False))
     sample, end = user.frame.solution.sample, user.frame.timeline.rival.optimum
     errors = sample.y - sigmoid(end.score(sample.X))
     expected = np.mean(errors**2) + 0.1 * end.coefficients[0] ** 2

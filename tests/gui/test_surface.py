@@ -34,7 +34,7 @@ def test_each_residual_is_drawn_to_scale(user):
     lengths = np.concatenate([np.diff(line.yData)[::2] for line in view.residuals])
     unit = np.diff(spot(view, 0, 0, [0, 1])[1])
     assert np.sort(-lengths / unit) == pytest.approx(np.sort(user.frame.assessment.residual))
-    assert {"x", "y", "z"} <= {text for _, text, _ in view.axes.words}
+    assert {"x₁", "x₂", "y"} <= {text for _, text, _ in view.axes.words}
 
 
 def test_dragging_and_the_keys_turn_it_without_an_undo_entry(user):

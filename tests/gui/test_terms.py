@@ -82,7 +82,7 @@ def test_terms_are_picked_with_the_mouse_and_the_formula_follows(user):
     user.pick("Add a feature", "year")
     user.pick("Use of year", "Category")
     user.pick("Reference of year", "against 3")
-    user.pick("Use of hours", "Log")
+    user.pick("Use of hours", "Natural log")
     user.pick("Target", "Square root")
     user.press("hours × year")
     user.pick("Only rows with", "mode")

@@ -49,6 +49,9 @@ def stage_board(entries: Entries, previous: Board | None) -> Board:
     if len(given) > 1:
         raise InputError(f"`{given[0]}` and `{given[1]}` both give the data.", "Keep one of them.")
     board = _new_board(entries, given[0]) if given else previous or Board()
+    if given or previous is None:  # a stage's `step` counts the closed form's parts only if it asks
+        asks = "all_parts" in entries.get("board", _TABLE, _KEYS, {}).get("display", {})
+        board = board.with_display(all_parts=asks and board.display.all_parts)
     board = changed(board, entries)
     wanted = 'a list such as ["points", "rate"], or "all"'
     controls = entries.get("controls", list[str] | Literal["all"], wanted, "all")

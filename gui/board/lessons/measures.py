@@ -154,6 +154,7 @@ MEASURES: dict[str, Measure] = {
     "condition": Measure(lambda m: m.fit.condition),
     "degree": Measure(lambda m: m.frame.board.degree),
     "ridge": _setting("ridge"),
+    "lasso": _setting("lasso"),
     "momentum": _setting("momentum"),
     "neighbours": Measure(lambda m: m.frame.board.display.neighbours),
     "threshold": Measure(lambda m: m.frame.board.threshold),

@@ -6,6 +6,7 @@ from gui.views.overlays.by_hand import ByHand
 from gui.views.overlays.cursor import Cursor
 from gui.views.overlays.discriminant import DiscriminantAnalysis
 from gui.views.overlays.fit import FitLine, Trail
+from gui.views.overlays.ghosts import Ghosts
 from gui.views.overlays.least_squares import LeastSquaresBoundary
 from gui.views.overlays.likelihood import LikelihoodMarks
 from gui.views.overlays.margins import MarginLines, Mistakes, Perpendiculars
@@ -13,15 +14,18 @@ from gui.views.overlays.neighbours import Neighbours
 from gui.views.overlays.overlay import Overlay
 from gui.views.overlays.points import PointMarkers
 from gui.views.overlays.pooled import PooledFit
+from gui.views.overlays.prediction import PredictionMark
 from gui.views.overlays.probe import Probe
 from gui.views.overlays.residuals import ResidualLines, ResidualSquares
 from gui.views.overlays.shading import Shading
+from gui.views.overlays.snap import SnapGrid
 from gui.views.overlays.truth import TrueFunction
 
 OVERLAYS: tuple[type[Overlay], ...] = (
     Shading,
     PointMarkers,
     FitLine,
+    Ghosts,
     ResidualLines,
     ResidualSquares,
     PooledFit,
@@ -34,6 +38,7 @@ OVERLAYS: tuple[type[Overlay], ...] = (
     LikelihoodMarks,
     ByHand,
     Probe,
+    SnapGrid,
     TrueFunction,
     Neighbours,
     LeastSquaresBoundary,
@@ -41,5 +46,6 @@ OVERLAYS: tuple[type[Overlay], ...] = (
     *check.OVERLAYS,
     *sample.OVERLAYS,
     *choose.OVERLAYS,
+    PredictionMark,
     Cursor,
 )

@@ -15,16 +15,21 @@ class Headings:
         self.first, self.second = first, second
         self.lines = (1, 0)  # of each; with none of its own, the second is beside the first
         self._measured: object = None
+        self._placed = self.lines
+
+    @property
+    def is_placed(self) -> bool:
+        return self._placed == self.lines
 
     def reset(self) -> None:
         self.lines, self._measured = (1, 0), None
 
-    def grow(self, width: float, height: float) -> bool:
-        """Take the lines that the texts now need in a view of this size. True if that is more."""
+    def grow(self, width: float, height: float) -> None:
+        """Take the lines that the texts now need in a view of this size."""
         first, second = self.first, self.second
         texts = first.outline, second.outline
         if self._measured == (texts, width):
-            return False
+            return
         self._measured = texts, width
         most = max(LEAST_LINES, int(SHARE * height / first.line_height))
         widths = (
@@ -32,17 +37,15 @@ class Headings:
             second.metrics.horizontalAdvance(texts[1]),
         )
         if not self.lines[1] and all(texts) and sum(widths) + first.line_height <= width:
-            return False
+            return
         own = len(wrapped(texts[0], first.metrics, width, most - bool(texts[1] or self.lines[1])))
         own = max(own, self.lines[0])
         other = len(wrapped(texts[1], second.metrics, width, most - own)) if texts[1] else 0
-        lines = own, max(other, self.lines[1])
-        grew, self.lines = lines != self.lines, lines
-        return grew
+        self.lines = own, max(other, self.lines[1])
 
     def place(self, room: QRectF) -> float:
         """From the top of `room`. Returns where they end."""
-        first, second = self.first, self.second
+        first, second, self._placed = self.first, self.second, self.lines
         first.place(QRectF(room.x(), room.y(), room.width(), self.lines[0] * first.line_height))
         second.flush_right = not self.lines[1]
         if second.flush_right:

@@ -200,15 +200,16 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
     # Layout and events.
 
     def _draw_with_room(self, frame: Frame) -> None:
-        board, lines = frame.board, self._headings.lines
-        if self._subject != (subject := (board.roles, board.model, board.solver, board.degree)):
+        board = frame.board
+        subject = board.roles, board.model, board.solver, board.degree
+        if is_new := self._subject != subject:
             self._subject = subject
             self._headings.reset()
         self.draw(frame)
         # In mid-drag a longer text is cut, or the plot would move under the hand.
-        if self.session.gesture is None or self._headings.lines != lines:
+        if is_new or self.session.gesture is None:
             self._headings.grow(self._heading_room().width(), self.height())
-        if self._headings.lines != lines:
+        if not self._headings.is_placed:
             self.memo.forget()
             self.set_axes(self.ranges, *self._titles)
             self.draw(frame)
