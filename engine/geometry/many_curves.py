@@ -10,7 +10,7 @@ from engine.models.predictor import Predictor, PredictorPath
 from engine.numerics.factorisation import quiet
 from engine.types import Floats, Indices, Mask, Span
 
-_VERTICES = 129
+_VERTICES = 81
 _REACH = 30  # heights of the view; a painter would stall on values that are farther out
 _CHORD = 0.07  # a chord is off its curve by an eighth of the square of this share of the height
 _GRID = 40, 28
@@ -63,7 +63,7 @@ def fitted_curves(fits: PredictorPath, section: Section, view: tuple[Span, Span]
     """Each fit's prediction along the horizontal axis. NaN parameters give no curve."""
     is_line = _is_straight(fits, section) and not (fits.model.classifies or section.undone)
     # A line has a few vertices, so that pulling in its far ends does not bend the part in sight.
-    xs = section.along(view[0], 5 if is_line else _VERTICES)
+    xs = section.along(view[0], 5 if is_line else _VERTICES + 16 * fits.basis.degree)
     scores = _coefficients(fits) @ fits.basis.expand(section.features(xs))
     ys = section.heights(fits.model.predict(scores))
     (bottom, top), gap = view[1], np.full((len(ys), 1), np.nan)
