@@ -17,7 +17,7 @@ from engine.result import Fit, Status
 from engine.settings import Settings
 from engine.statistics.folds import Folds
 from engine.statistics.large_folds import large_fold_fits
-from engine.statistics.refits import Refitter, _for_the_optimum
+from engine.statistics.refits import Refitter, for_the_optimum
 from engine.types import Floats, Mask
 
 
@@ -34,7 +34,7 @@ def fit_folds(
     """Classes are 0 and 1. Raises InputError if the other folds cannot predict some fold."""
     names = arrays.feature_names(names, X.shape[1])
     counts = None if folds.counts is None else np.bincount(folds.rows, folds.counts, len(y))
-    settings = _for_the_optimum(settings)
+    settings = for_the_optimum(settings)
     whole = solve(X, y, settings, counts=counts)
     if whole.status is Status.ONE_CLASS:
         raise InputError(

@@ -110,7 +110,7 @@ class Refitter:
     ) -> None:
         """`known` is a fit of the same data, which may save making one."""
         self.model, self.with_errors = MODELS[settings.model], standard_errors
-        self.settings = _for_the_optimum(settings)
+        self.settings = for_the_optimum(settings)
         if known is None or known.settings != self.settings:
             known = solve(X, y, self.settings, counts=counts)
         self.reference = known
@@ -185,7 +185,7 @@ class Refitter:
             out.standard_errors[at], out.freedom[at] = spread.standard_errors, spread.freedom
 
 
-def _for_the_optimum(settings: Settings) -> Settings:
+def for_the_optimum(settings: Settings) -> Settings:
     """The settings that find the same optimum with the least work."""
     if loss_of(settings) is not MODELS[settings.model].losses[0]:
         return settings
