@@ -22,6 +22,7 @@ def choices(board: Board, name: str) -> tuple[float, ...]:
     return board.coding.levels.get(name) or ((0.0, 1.0) if has_two else ())
 
 
+@np.errstate(all="ignore")
 def predict_values(board: Board) -> dict[str, float]:
     """Until the user gives a value, it is where the fit is drawn, or a round one near the mean."""
     held, values = held_values(board), {}
@@ -42,7 +43,7 @@ def predict_values(board: Board) -> dict[str, float]:
 def _rounded(board: Board, name: str, value: float, digits: int) -> float:
     """To about so many digits of the spread, or more if that gives 0 or leaves the data."""
     column = board.table[name]
-    if not (0 < column.spread < math.inf and math.isfinite(value)):
+    if not (1e-300 < column.spread < math.inf and abs(value) < 1e300):
         return value if math.isfinite(value) else column.extent[0]
     places = digits - 1 - math.floor(math.log10(column.spread / 3))
     places = min(places, 0) if column.kind is Kind.DATE else places

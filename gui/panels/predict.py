@@ -52,7 +52,7 @@ class PredictTab(Tab):
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)
         self.fields = PredictFields(session, theme)
-        self.fields.refused.connect(self.refresh)
+        self.fields.problem_changed.connect(self.refresh)
         self.answer, self.warning, self.notes = _text(), _text("warning"), _text("note")
         self.answer.setStyleSheet(f"font-size: {theme.font(1.15).pixelSize()}px; font-weight: bold")
         self.lines = [(label(role="note"), _text()) for _ in range(MOST_LINES)]

@@ -1,6 +1,6 @@
 """The Predict tab's field for each feature."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
@@ -22,14 +22,15 @@ from gui.widgets.theme import Theme
 class PredictFields(QWidget):
     """The prediction follows each key. A mistake is reported when the user has finished typing."""
 
-    refused = Signal()
+    problem_changed = Signal()
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__()
         self.session, self.theme, self.memo = session, theme, Memo()
         self.fields: dict[str, QLineEdit | DropDown] = {}
-        self._problems: dict[str, str] = {}
-        self._values: Mapping[str, float] = {}
+        self._unread: dict[str, str] = {}  # why a field's text is not a value
+        self._problems: dict[str, str] = {}  # those that have been reported
+        self._values: dict[str, float] = {}
         self._page = QWidget()
         self._rows = box(self, vertical=True, spacing=theme.px(4), margin=theme.px(8))
         self._rows.addWidget(label("Predict at", "heading"))
@@ -47,11 +48,11 @@ class PredictFields(QWidget):
         ]
         if self.memo.changed("fields", kinds):
             self._build(board)
-        old, self._values = self._values, values
+        old, self._values = self._values, dict(values)
         for name, field in self.fields.items():
             if isinstance(field, DropDown):
                 field.setCurrentIndex(sorted(choices(board, name)).index(values[name]))
-            elif values[name] != old.get(name) and not (field.hasFocus() and field.isModified()):
+            elif values[name] != old.get(name):
                 self._show(name, field)
 
     def start_typing(self) -> None:
@@ -95,7 +96,8 @@ class PredictFields(QWidget):
         is_date = board.table[name].kind is Kind.DATE
         hint = f"Type {'a date, such as 2025-04-13' if is_date else 'a number, such as 2.5'}."
         describe(field, f"{title}, typed", hint)
-        field.textEdited.connect(lambda: self._take(name, field))
+        read = typed_date if is_date else typed_number
+        field.textEdited.connect(lambda text: self._take(name, text, read))
         field.editingFinished.connect(lambda: self._finish(name, field))
         return field
 
@@ -105,38 +107,42 @@ class PredictFields(QWidget):
     def _pick(self, name: str, index: int) -> None:
         self._set(name, sorted(choices(self.session.board, name))[index])
 
-    def _take(self, name: str, field: QLineEdit) -> str:
-        """Returns what is wrong with the text, if anything is."""
-        is_date = self.session.board.table[name].kind is Kind.DATE
+    def _take(self, name: str, text: str, read: Callable[[str], float]) -> None:
         try:
-            self._set(name, (typed_date if is_date else typed_number)(field.text()))
+            value = read(text)
         except InputError as error:
-            return str(error)
+            self._unread[name] = str(error)
+            return
+        self._unread.pop(name, None)
+        self._values[name] = value  # so that `follow` leaves the text as it is being typed
+        self._set(name, value)
         self._report(name, "")
-        return ""
 
     def _finish(self, name: str, field: QLineEdit) -> None:
-        if not field.isModified():
+        self.session.flush()  # the board may have changed under the field
+        if not (field.isModified() and field.isVisible()):
             return
         if not field.text().strip():
             self._set(name, None)
-        elif problem := self._take(name, field):
-            self._report(name, problem)
+            self.session.flush()
+        elif name in self._unread:
+            self._report(name, self._unread[name])
             field.selectAll()
             return
-        self.session.flush()
         self._show(name, field)
+        self.problem_changed.emit()
 
     def _show(self, name: str, field: QLineEdit) -> None:
         """Under the cursor it is selected, so that the next value replaces it."""
         field.setText(value_text(self.session.board, name, self._values[name]))
         field.selectAll() if field.hasFocus() else field.setCursorPosition(0)
         self._problems.pop(name, None)
+        self._unread.pop(name, None)
 
     def _report(self, name: str, problem: str) -> None:
         if self._problems.pop(name, "") or problem:
             self._problems |= {name: problem} if problem else {}
-            self.refused.emit()
+            self.problem_changed.emit()
 
 
 def _titles(board: Board, name: str) -> list[str]:

@@ -162,10 +162,9 @@ class Prediction:
         return "over 10³⁰⁰" if self._undoing and value >= 1e300 else number(value, column.spread)
 
     def _to_value(self) -> list[Line]:
-        board, score = self.board, self._rounded(self.score)
+        board = self.board
+        (score,) = enough_digits([self._rounded(self.score)], self._outcome, self.result)
         hint = "Multiply each term by its coefficient, and add up."
-        if self._undoing:
-            (score,) = enough_digits([score], self._outcome, self.result)
         name = board.roles.response.written_with("ŷ")
         lines = [Line("Prediction", f"{name} = {self._sum(score)}", hint)]
         if self._undoing:

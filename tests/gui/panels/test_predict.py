@@ -152,6 +152,15 @@ def test_the_tab_opens_ready_to_type_and_follows_each_key(user):
     assert user.tab("predict").answer.text() == "At x = 2.5, the predicted y is 3.7."
 
 
+@pytest.mark.parametrize("example", ["curve", "penguins"])
+def test_other_data_replace_a_value_that_is_being_typed(user, example):
+    tab = opened(user, homework())
+    user.keys("2", "5")
+    user.load(example)
+    (name, field), *_ = tab.fields.fields.items()
+    assert f"At {name} = {field.text()}" in tab.answer.text() and field.text() != "25"
+
+
 def test_a_date_is_typed_and_counted_in_days(user):
     days = pd.date_range("2025-01-01", periods=8, freq="7D").strftime("%Y-%m-%d")
     data = pd.DataFrame({"day": days, "sales": [3, 5, 4, 8, 9, 9, 12, 15]})
