@@ -8,6 +8,7 @@ from engine.models.predictor import Assessment, Predictor
 from engine.result import Fit, Status
 from engine.settings import Settings
 from engine.solvers.steps import Step, Steps
+from engine.statistics.cross_validation import CrossValidation, cross_validate
 from engine.statistics.diagnostics import Diagnostics, diagnose
 from engine.statistics.inference import Bands
 from engine.statistics.resampling import Bootstrap, bootstrap
@@ -20,6 +21,7 @@ __all__ = [
     "Cancelled",
     "Coefficient",
     "Confusion",
+    "CrossValidation",
     "Diagnostics",
     "Fit",
     "InputError",
@@ -30,6 +32,7 @@ __all__ = [
     "Steps",
     "Summary",
     "bootstrap",
+    "cross_validate",
     "diagnose",
     "fit",
     "knn_predict",
