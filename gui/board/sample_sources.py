@@ -240,6 +240,6 @@ def source_of(board: Board, chosen: str | None = None) -> type[Source]:
     return source if source.applies(board) else Bootstrap
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=2)  # the table on show, and the one that was last solved
 def _is_unedited(table: Table, recipe: Recipe) -> bool:
     return len(table) == recipe.size and same_points(table, generated(recipe).table)

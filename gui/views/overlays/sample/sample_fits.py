@@ -129,7 +129,7 @@ class SampleFits(Overlay):
 
     def _mark(self) -> None:
         """Pick out the sample under the pointer, or else the newest."""
-        if not self.items.isVisible():
+        if not (self.items.isVisible() and self.view.isVisible()):
             return
         frame, samples, hovered = self.session.frame, self.samples, self.sampling.hovered
         hovered = hovered if hovered is not None and hovered < self.reached else None
