@@ -54,7 +54,7 @@ class Adam(FirstOrderSolver):
 
     # How Fitboard describes it.
     key, title, phrase = "adam", "Adam", "Adam"
-    hint = "Descent with momentum, in which each parameter's step adapts to its own gradients."
+    hint = "Descent in which each parameter finds its own step size."
     is_adaptive = yields_gradient = True
 
     def working(self, work: Working) -> Iterator[Line]:

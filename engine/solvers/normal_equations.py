@@ -8,7 +8,12 @@ from engine.solvers.working import Line, LinearSystem, Numbers, Tex, Working
 from engine.solvers.working_digits import MOST_DIGITS, digits_to_multiply, digits_to_solve, shown
 from engine.types import Floats
 
-PARTS = ("the design matrix", "the normal equations", "the solution", "the residuals")
+PARTS = (
+    "write the points as a table of numbers (the design matrix)",
+    "add up sums over the points, to get an equation for each unknown (the normal equations)",
+    "solve those equations, which gives the fit",
+    "look at what the fit misses (the residuals)",
+)
 _DATA_ROWS = 4
 
 

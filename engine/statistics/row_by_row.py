@@ -11,6 +11,7 @@ import numpy as np
 from engine.models.predictor import Predictor
 from engine.numerics.basis import spans
 from engine.numerics.factorisation import quiet
+from engine.numerics.monomials import monomials
 from engine.solvers.normal_equations import plain_terms, without_rounding
 from engine.solvers.setup import FitSetup
 from engine.types import Floats, Indices
@@ -60,6 +61,19 @@ class RowByRow:
         """Those that are listed."""
         return range(min(self.setup.design.basis.terms, MOST_TERMS))
 
+    def factors(self, terms: tuple[int, ...]) -> tuple[int, ...]:
+        """The features that the product of these terms multiplies."""
+        basis = self.setup.design.basis
+        each = monomials(basis.features, basis.degree)
+        return tuple(sorted(feature for term in terms for feature in each[term]))
+
+    @cached_property
+    def _products(self) -> list[tuple[int, ...]]:
+        """Pairs of terms. In a polynomial, each power is listed only once."""
+        pairs = {self.factors(pair): pair for pair in combinations_with_replacement(self.terms, 2)}
+        degree = self.setup.design.basis.degree
+        return [pair for factors, pair in pairs.items() if len(factors) > degree]
+
     @quiet
     def values(self, rows: slice) -> dict[Quantity, Floats]:
         """In the order in which they are worked out."""
@@ -70,7 +84,7 @@ class RowByRow:
         found |= {Quantity(Kind.TERM, (j,)): terms[j] for j in self.terms}
         found[Quantity(Kind.TARGET)] = 2 * y - 1 if classifies and self.signed else y
         if self.with_products:
-            for j, k in combinations_with_replacement(self.terms, 2):
+            for j, k in self._products:
                 found[Quantity(Kind.PRODUCT, (j, k))] = terms[j] * terms[k]
             found |= {Quantity(Kind.MOMENT, (j,)): terms[j] * y for j in self.terms}
         if self.predictor is None:

@@ -1,6 +1,7 @@
 """The Working's row-by-row table."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -9,7 +10,7 @@ from engine.models.linear import SquaredError
 from engine.models.logistic import LogLoss, SquaredSigmoid
 from engine.models.loss_scale import scale_of
 from engine.models.terms import term_names
-from engine.numerals import DIGITS, ends_within, entered, number, spread_about_one
+from engine.numerals import DIGITS, ends_within, entered, number, spread_about_one, superscript
 from engine.solvers.first_order import FirstOrderSolver
 from engine.statistics.row_by_row import MOST_TERMS, Kind, Quantity, RowByRow
 from gui.board.frame import Frame
@@ -20,7 +21,7 @@ from gui.text.working_table import Cells, Heading, WorkingTable
 LONGEST_NAME = 12  # longer names give way to x and y
 MOST_MULTIPLIED = 4  # terms; their products take 14 columns
 DATA_DIGITS = 6
-_LETTER = re.compile(r"[^\W\d_][₀-₉]*")
+_LETTER = re.compile(r"[^\W\d_][₀-₉]*[²³⁴-⁹]?")
 _WORD = re.compile(r"[^\W⁰¹²³⁴-⁹]+")
 # One point's loss and its derivative, with labels 0 and 1 and then with −1 and +1.
 _FORMULAS = {
@@ -31,6 +32,7 @@ _FORMULAS = {
 
 
 class _Names(NamedTuple):
+    features: Sequence[str]
     terms: Sequence[str]
     target: str
     meanings: list[str]
@@ -97,8 +99,8 @@ def _names(frame: Frame) -> _Names:
         symbols = [f"x{subscript(at + 1) * (len(features) > 1)}" for at in range(len(features))]
         pairs = zip(symbols[:MOST_TERMS], features, strict=False)
         meanings = [*(f"{symbol} is {quoted(name)}" for symbol, name in pairs), *meanings]
-        return _Names(term_names(symbols, board.settings.degree), target, meanings)
-    return _Names(frame.terms, target, meanings)
+        return _Names(symbols, term_names(symbols, board.settings.degree), target, meanings)
+    return _Names(features, frame.terms, target, meanings)
 
 
 def _heading(key: Quantity, frame: Frame, work: RowByRow, names: _Names) -> Heading:
@@ -107,7 +109,8 @@ def _heading(key: Quantity, frame: Frame, work: RowByRow, names: _Names) -> Head
     term, symbol = next(iter(terms), ""), board.display.notation.symbol
     scaled = f"scaled {term}" if work.scaled else term
     if key.kind is Kind.PRODUCT:
-        name = f"{_grouped(term)}²" if len(set(key.terms)) == 1 else _product(*terms)
+        powers = Counter(names.features[at] for at in work.factors(key.terms)).items()
+        name = _product(*(f if n == 1 else _grouped(f) + superscript(n) for f, n in powers))
         return Heading(name, "The sum of this column is an entry of XᵀX.")
     headings = {
         Kind.COUNT: ("count", "How many points the row stands for."),
@@ -135,10 +138,10 @@ def _grouped(name: str) -> str:
     return name if _WORD.fullmatch(name) else f"({name})"
 
 
-def _product(one: str, other: str) -> str:
-    if _LETTER.fullmatch(one) and _LETTER.fullmatch(other):
-        return one + other
-    return "·".join(_grouped(name) if " " in name else name for name in (one, other))
+def _product(*names: str) -> str:
+    if len(names) == 1 or all(map(_LETTER.fullmatch, names)):
+        return "".join(names)
+    return "·".join(f"({name})" if " " in name else name for name in names)
 
 
 def _notes(frame: Frame, fit: Fit, work: RowByRow) -> list[str]:

@@ -56,7 +56,7 @@ def _decade_ticks(span: Span, room: float) -> Ticks:
 
 class LossView(View):
     key, title, group = "loss", "Loss curve", Group.MAIN
-    hint = "The loss is one number for how badly the fit misses; a solver tries to lower it."
+    hint = "The loss is one number for how badly the fit misses the points. Lower is better."
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)

@@ -75,7 +75,7 @@ class OtherLosses(Feature):
 
 class PointwiseView(View):
     key, title, group = "margins", "Each point's loss", Group.MAIN
-    hint = "Every point on the curve that turns its miss into its share of the loss."
+    hint = "How much each point adds to the loss. A bad miss adds much more than a near one."
 
     def __init__(self, session: Session, theme: Theme) -> None:
         super().__init__(session, theme)

@@ -13,6 +13,8 @@ from engine.data.table import Column, Dataset, Kind, Table
 from engine.numerals import number
 from gui.board import presets, race
 from gui.board.notation import Notation
+from gui.text.csv_tables import step_columns
+from gui.text.losses import score_card
 from gui.text.pieces import System
 from tests.gui.text.test_working import read, result
 
@@ -78,6 +80,13 @@ def test_the_rows_of_a_line_add_up(user, counts):
         assert table[name] == summed(values, weights), name
     assert table["residual r"][-1] == 0
     assert "prediction ŷ" not in painted(user, 0)
+
+
+def test_a_polynomial_lists_each_power_once(user):
+    user.use(homework(degree=2).with_display(working_page="rows"))
+    table = painted(user, 1)
+    assert list(table) == ["row", "x", "x²", "y", "x³", "x⁴", "xy", "x²y"]
+    assert (table["x³"], table["x⁴"], table["x²y"]) == tuple(map(summed, (X**3, X**4, X**2 * Y)))
 
 
 @pytest.mark.parametrize("notation", Notation)
@@ -206,3 +215,11 @@ def test_every_loss_on_show_follows_the_scale(user, dialogs, tmp_path, title, fa
     assert script["parameters"] == pytest.approx(fit.steps.parameters[-1])
     user.choose("undo")
     assert user.board.settings == before.settings
+
+
+def test_the_score_card_and_the_steps_file_follow_the_scale(user):
+    user.use(homework(solver="gd", start=(1.0, 0.0), loss_scale="sum").showing("by-hand"))
+    assert score_card(user.frame) == "your loss 18, best 3.6 (summed squared error)"
+    _, losses, gaps, *_ = step_columns(user.frame.fit)
+    assert losses.name == "summed squared error"
+    assert (losses.values[0], gaps.values[0]) == pytest.approx((18, 14.4))

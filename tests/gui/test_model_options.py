@@ -20,7 +20,10 @@ def test_degree_ridge_and_intercept_reach_the_fit(user):
     user.type("Ridge λ", "0.5")
     user.press("Intercept")
     sample = user.frame.solution.sample
-    expected = engine.fit(sample.X, sample.y, degree=3, ridge=0.5, intercept=False)
+    options = {"degree": 3, "ridge": 0.5, "intercept": False}
+    expected = engine.fit(
+        sample.X, sample.y, standardise=user.board.settings.standardise, **options
+    )
     assert user.frame.predictor.parameters == pytest.approx(expected.coefficients)
     assert "x³" in user.view().heading.text and "penalty" in user.view("loss").heading.text
 

@@ -9,6 +9,7 @@ from engine.numerals import number
 from engine.solvers.solver import SOLVERS
 from gui.board import presets
 from gui.board.notation import Notation
+from gui.text.working_pages import WORKING_PAGES
 
 
 def finish(user):
@@ -147,8 +148,9 @@ def test_awkward_boards_are_survived(user, case):
     board = presets.from_dataset(Dataset(table, ("a",), "b"))
     board = board.showing("by-hand").showing("confidence-band")
     for solver in SOLVERS:
-        for key in ("working", "summary"):
-            user.use(board.with_settings(solver=solver, **settings).with_display(tab=key))
+        for key, page in [("summary", ""), *(("working", page.key) for page in WORKING_PAGES)]:
+            changed = board.with_settings(solver=solver, **settings)
+            user.use(changed.with_display(tab=key, working_page=page))
             for step in (0, None):
                 user.session.playback.aim(step)
                 user.settle()
