@@ -6,11 +6,12 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from gui.board.board import Board
 from gui.panels.switches import ON_THE_DATA
 from gui.session.guard import guarded
 from gui.session.memo import Memo
 from gui.session.session import Session
-from gui.widgets.controls import Control
+from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
 from gui.widgets.feature import Feature
 from gui.widgets.flow import flowed, flowed_height
 from gui.widgets.theme import Theme
@@ -20,7 +21,10 @@ CONTROL_WIDTH = 200
 
 @guarded
 class OptionBar(QWidget):
-    """It takes no room while nothing on the plot has options, or while a lesson lists them."""
+    """It has the options of one overlay at a time: at first, the last that was turned on.
+
+    It takes no room while nothing on the plot has options, or while a lesson lists them.
+    """
 
     resized = Signal()
 
@@ -32,6 +36,12 @@ class OptionBar(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._controls: dict[type[Feature], list[Control]] = {}
         self._shown: list[Control] = []
+        self._on: list[type[Feature]] = []
+        self._chosen: type[Feature] | None = None
+        spec = Spec("", "Options of", "Whose options are in this strip.")
+        bind = Bind(lambda _: self._chosen, self._choose)
+        self.picker = DropDownList(session, spec, bind, self._items, titled=False)
+        self.picker.setParent(self)
         self.least_height = 0
         self.setFixedHeight(0)
         session.changed.connect(self.refresh)
@@ -39,24 +49,40 @@ class OptionBar(QWidget):
     def refresh(self) -> None:
         frame = self.session.frame
         board = frame.board
-        if not self.memo.changed("frame", board, frame.timeline, frame.updating):
+        if not self.memo.changed("frame", board, frame.timeline, frame.updating, self._chosen):
             return
         on = [] if board.is_guided else [each for each in ON_THE_DATA if each.is_on(board)]
         for feature in (each for each in on if each not in self._controls):
             self._controls[feature] = feature.controls(self.session)
             for control in self._controls[feature]:
                 control.setParent(self)
-        shown = [
-            control for each in on for control in self._controls[each] if control.refresh(frame)
-        ]
-        for control in set(self._shown) - set(shown):
-            control.hide()
+        on = [each for each in on if any(c.spec.applies(board) for c in self._controls[each])]
+        if (added := [each for each in on if each not in self._on]) or self._chosen not in on:
+            self._chosen = next(reversed(added or on), None)
+        self._on = on
+        offered = [self.picker] * (len(on) > 1) + (
+            self._controls[self._chosen] if self._chosen else []
+        )
+        shown = [control for control in offered if control.refresh(frame)]
+        for control in self.findChildren(
+            Control, options=Qt.FindChildOption.FindDirectChildrenOnly
+        ):
+            if control not in shown:
+                control.hide()
         self._shown = shown
         if self.session.gesture is None:
             self._place()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._place()
+
+    def _items(self, board: Board) -> list[Item]:
+        return [Item(each, each.title) for each in self._on]
+
+    def _choose(self, board: Board, feature: type[Feature]) -> Board:
+        self._chosen = feature
+        self.refresh()
+        return board
 
     def _place(self) -> None:
         margin, gap = self.theme.px(5), self.theme.px(8)

@@ -75,7 +75,7 @@ class Message(QLabel):
     def resizeEvent(self, event: QResizeEvent) -> None:
         metrics = QFontMetrics(self.theme.font(1.08))
         lines = math.ceil(metrics.horizontalAdvance(USUAL_MESSAGE) / max(self.width(), 1))
-        self.setFixedHeight(max(2, min(lines, 4)) * metrics.lineSpacing())
+        self.setFixedHeight(max(2, min(lines, 3)) * metrics.lineSpacing())
         self._shrink_to_fit()
 
     def _shrink_to_fit(self) -> None:
@@ -137,7 +137,7 @@ class Transport(QWidget):
             top.addWidget(widget, stretch)
         top.addWidget(self.series)
         top.addWidget(self.speed)
-        self.bottom = box(None, vertical=False, spacing=theme.px(8))
+        self.bottom = box(None, vertical=False, spacing=theme.px(2))
         self.bottom.addWidget(self.message, 1)
         for part in (self.progress, self.cancel):
             self.bottom.addWidget(part)

@@ -22,6 +22,7 @@ from gui.widgets.theme import Theme
 
 # The least sizes at which plots can be read.
 LEAST_WIDTH, LEAST_HEIGHT = 250, 220
+DATA_HEIGHT = 250
 COLUMN_WIDTH = 290  # a further column is opened only if each can be this wide
 DATA_WIDTH = 440  # and if this is left for the data
 SIDE_SHARES = (0.36, 0.52, 0.62)  # of the width, for one, two or three columns
@@ -139,7 +140,8 @@ class ViewGrid(QSplitter):
                 view.setGeometry(left, top, right - left - 1, end - top - 1)
                 view.show()
         self.tabs.move(0, height)
-        self.setMinimumHeight(least + max(self.tabs.height(), self.options.least_height))
+        data = self.theme.px(DATA_HEIGHT) + self.options.least_height
+        self.setMinimumHeight(max(least + self.tabs.height(), data))
 
     def _view(self, kind: type[View]) -> View:
         if kind.key not in self.views:

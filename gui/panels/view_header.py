@@ -84,6 +84,8 @@ class ViewHeader(QWidget):
         self.introduction.setVisible(is_empty and view.has_title)
         self.introduction.setGeometry(view.rect().adjusted(0, view.theme.px(TITLE_HEIGHT), 0, 0))
         can_change = view.has_title and board.offers(view.key)
+        self.title.ensurePolished()
+        self.options.button.ensurePolished()
         self.title.setText(literal(view.title) + " ▾" * can_change)
         self.title.setMenu(self.menu if can_change else None)  # type: ignore[arg-type]
         self.remove.setVisible(can_change)
@@ -91,7 +93,7 @@ class ViewHeader(QWidget):
         has_options = not view.has_title or any(each.spec.applies(board) for each in members)
         self.options.setVisible(has_options and not board.is_guided)
         px = view.theme.px
-        self._word_options(view.width() - self.title.sizeHint().width() - px(130) > 0)
+        self._word_options(view.width() - self.title.sizeHint().width() - px(58))
         width = view.width() if view.has_title else round(view.corner_width) + px(16)
         self.setGeometry(view.width() - width, 0, width, px(TITLE_HEIGHT))
 
@@ -100,13 +102,14 @@ class ViewHeader(QWidget):
             self.refresh()
         return False
 
-    def _word_options(self, is_roomy: bool) -> None:
+    def _word_options(self, room: int) -> None:
+        """An icon stands in where the word would cut the title."""
         button, styles = self.options.button, Qt.ToolButtonStyle
-        if is_roomy or not self.view.has_title:
-            button.setToolButtonStyle(styles.ToolButtonTextOnly)
-        else:
+        button.setToolButtonStyle(styles.ToolButtonTextOnly)
+        if self.view.has_title and button.sizeHint().width() > room:
             button.setIcon(icon("options", self.view.theme.palette.accent))
             button.setToolButtonStyle(styles.ToolButtonIconOnly)
+        self.options.setFixedWidth(button.sizeHint().width())
 
     def _swap(self, other: type[View]) -> None:
         board = catalogue.with_view_swapped(self.session.board, type(self.view), other)

@@ -30,11 +30,14 @@ def prompt(frame: Frame) -> str:
     """The next thing to do, while there is nothing to fit yet."""
     board, solution = frame.board, frame.solution
     if solution is None or frame.fit is not None or solution.error:
-        return ""
+        return _level_plane(frame) * board.offers(Offer.POINTS)
     fitted, (low, high) = solution.sample.y, board.class_names
     if not board.offers(Offer.POINTS):
         return ""
     if not len(board.table):
+        if board.is_plane and not board.classifies:
+            name = board.name_of(board.roles.target)
+            return f"Click to add a point. Its height, {name}, is the number above the plot."
         if not board.classifies:
             return "Click anywhere to add a point."
         if board.is_plane:
@@ -67,12 +70,23 @@ def prompt(frame: Frame) -> str:
             notes := dropped_for_terms(board.table, board.roles, names=board.shown_names)
         ):
             return notes[0]
+        if board.display.tab == "table":
+            return "No row is complete yet. Type a value in each column of the Table."
         return "No row has a value in every column of the fit. Click to add a point."
     if not board.classifies:
         return "Add another point: a fit needs at least two."
     missing = low if fitted[0] else high
     where = "right-click places the other class" if board.is_plane else None
     return f"Now add a point of class {missing}: {where or _height_hint(bool(fitted[0]))}."
+
+
+def _level_plane(frame: Frame) -> str:
+    board, solution, fit = frame.board, frame.solution, frame.fit
+    is_surface = board.is_plane and not board.has_classes
+    if not (is_surface and solution and fit and fit.rows < 1000) or np.ptp(solution.sample.y):
+        return ""
+    name = board.name_of(board.roles.target)
+    return f"Every point has the same {name}. Type another {name} above the plot, then add a point."
 
 
 def _height_hint(low: bool) -> str:
@@ -86,14 +100,8 @@ def outcome(frame: Frame) -> str:
         return "Solving…" if frame.updating else "The solve was cancelled. Press Play to try again."
     if fit is None:
         return solution.error or prompt(frame)
-    if (
-        board.is_plane
-        and not board.has_classes
-        and fit.rows < 1000
-        and np.ptp(solution.sample.y) == 0
-    ):
-        name = board.name_of(board.roles.target)
-        return f"Every {name} is the same, so the plane is level. Type another in the toolbar."
+    if level := _level_plane(frame):
+        return level
     if frame.timeline.series and fit.status is Status.CONVERGED:
         return frame.timeline.series.hint(board)
     if frame.at_end:

@@ -39,7 +39,7 @@ class Workspace(QWidget):
         self.view_grid = ViewGrid(session, theme, appearance.chosen.side_share)
         self.drawer = Drawer(session, theme)
         self.transport = Transport(session, commands, theme)
-        self.tab_buttons = [tool_button(commands[f"tab-{tab.key}"], theme) for tab in TABS]
+        self.tab_buttons = [tool_button(commands[f"tab-{tab.key}"], theme, "topic") for tab in TABS]
         for widget in self.tab_buttons:
             self.transport.bottom.addWidget(widget)
 

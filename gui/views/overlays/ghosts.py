@@ -78,7 +78,7 @@ def _path(stroke: Stroke, vertices: int = 0) -> Path:
 
 
 class Ghosts(Overlay):
-    key, z = "ghosts", 48
+    key, title, z = "ghosts", "Frozen fits", 48
 
     def __init__(self, view: View) -> None:
         super().__init__(view)

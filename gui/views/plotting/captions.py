@@ -156,7 +156,7 @@ class Prompt(Caption):
 
 @guarded
 class Legend(Caption):
-    """Keys in a row that wraps."""
+    """Keys in a row that wraps. Those that have no room are counted, and are in its tooltip."""
 
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
@@ -172,15 +172,24 @@ class Legend(Caption):
         self.update()
         return True
 
-    def height_for(self, width: float) -> float:
-        return max((rect.bottom() for rect in self._flow(width)), default=0.0)
+    def height_for(self, width: float, keys: Sequence[LegendEntry] | None = None) -> float:
+        places = self._flow(self.keys if keys is None else keys, width)
+        return max((rect.bottom() for rect in places), default=0.0)
+
+    def fitting(self) -> Sequence[LegendEntry]:
+        keys, kept = self.keys, len(self.keys)
+        while kept and self.height_for(self.rect.width(), keys) > self.rect.height() + 1:
+            kept -= 1
+            keys = (*self.keys[:kept], LegendEntry(f"+ {len(self.keys) - kept} more (point here)"))
+        return keys
 
     def paint(
         self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
     ) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setFont(self._font)
-        for key, place in zip(self.keys, self._flow(self.rect.width()), strict=True):
+        keys = self.fitting()
+        for key, place in zip(keys, self._flow(keys, self.rect.width()), strict=True):
             rect = place.translated(self.rect.topLeft())
             self._swatch(painter, key, rect.topLeft() + QPointF(0, self._metrics.height() / 2))
             painter.setPen(QColor(self.theme.palette.text))
@@ -190,9 +199,9 @@ class Legend(Caption):
     def _indent(self, key: LegendEntry) -> int:
         return self.theme.px(0 if not key.colour else 19 if key.symbol else 29)
 
-    def _flow(self, width: float) -> list[QRectF]:
+    def _flow(self, keys: Sequence[LegendEntry], width: float) -> list[QRectF]:
         places, x, y, bottom = [], 0.0, 0.0, 0.0
-        for key in self.keys:
+        for key in keys:
             room = QRectF(0, 0, max(1.0, width - self._indent(key)), 1e4)
             size = self._metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, key.text).size()
             needed = size.width() + self._indent(key)

@@ -29,6 +29,7 @@ from gui.widgets.feature import Feature
 from gui.widgets.theme import Theme
 
 TITLE_HEIGHT = 27
+LEGEND_SHARE, LEAST_LEGEND_LINES = 0.22, 2  # the most that a legend may take of a view
 LONGEST_TOOLTIP = 2_000
 Item = TypeVar("Item", bound=QGraphicsItem)
 DIRECTIONS: dict[int, tuple[int, int]] = {
@@ -132,6 +133,11 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         """With `keep_room` the legend never shrinks, so that the plot holds still."""
         if self.legend.set(keys):
             needed = self.legend.height_for(self.width() - self.theme.px(20))
+            if self.is_live:
+                lines = max(
+                    LEAST_LEGEND_LINES, LEGEND_SHARE * self.height() // self.legend.line_height
+                )
+                needed = min(needed, lines * self.legend.line_height)
             height = max(needed, self._legend_height) if keep_room else needed
             if height != self._legend_height:
                 self._legend_height = height
@@ -235,10 +241,11 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         for item, text in (
             (self.heading, headings),
             (self.subheading, headings),
-            (self.legend, " ".join(key.text for key in self.legend.keys)),
+            (self.legend, "\n".join(key.text for key in self.legend.keys)),
             *zip((self.x_axis.label, self.y_axis.label), self._titles, strict=True),
         ):
             is_cut = isinstance(item, Heading) and item.lines()[-1].endswith("…")
+            is_cut |= item is self.legend and self.legend.fitting() != self.legend.keys
             whole = f"{text.strip()[:LONGEST_TOOLTIP]}\n" * is_cut
             item.setToolTip(tooltip(whole + explained(text, self.session.board)))
 
