@@ -21,6 +21,7 @@ from gui.text.working_table import Cells, Heading, WorkingTable
 LONGEST_NAME = 12  # longer names give way to x and y
 MOST_MULTIPLIED = 4  # terms; their products take 14 columns
 DATA_DIGITS = 6
+FEW_ROWS = 5  # so many fit on one page
 _LETTER = re.compile(r"[^\W\d_][₀-₉]*[²³⁴-⁹]?")
 _WORD = re.compile(r"[^\W⁰¹²³⁴-⁹]+")
 # One point's loss and its derivative, with labels 0 and 1 and then with −1 and +1.
@@ -78,7 +79,8 @@ def _cell(key: Quantity, value: float, fit: Fit) -> str:
     """Data and their products are in full where they could have been worked out in full."""
     if key.kind.is_data:
         rounded = float(f"{value:.13g}")  # without the error of adding up in binary
-        in_full = ends_within(rounded, 9 if key.kind in (Kind.PRODUCT, Kind.MOMENT) else 11)
+        is_typed = key.kind in (Kind.TERM, Kind.TARGET) and ends_within(value, 11)
+        in_full = is_typed or ends_within(rounded, 9)
         return entered(rounded) if in_full else number(value, least=DATA_DIGITS)
     if key.kind is Kind.PREDICTION and fit.setup and fit.setup.model.classifies:
         return number(value, max(spread_about_one(value), 1e-4))
@@ -160,6 +162,8 @@ def _notes(frame: Frame, fit: Fit, work: RowByRow) -> list[str]:
     if work.with_gradient:
         within = ", summed over the batch" * (work.batch is not None)
         notes.append(f"e = {derivative or 'the derivative of that loss by the score'}{within}")
+    rows = work.setup.design.rows
+    notes.append(f"the sums are over all {rows:,} rows" * (rows > FEW_ROWS))
     notes.append("each sum takes a row as often as its count" * (fit.counts is not None))
     if len(work.terms) < len(fit.terms):
         notes.append(f"the first {len(work.terms)} of {len(fit.terms):,} terms are listed")

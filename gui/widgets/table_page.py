@@ -132,7 +132,7 @@ class TablePage(Sheet):
 
     def hint_at(self, at: QPointF) -> str:
         under = (c for c, edge in zip(self.columns, self._edges, strict=True) if at.x() <= edge)
-        column = next(under, None)
+        column = next(under, None) if at.y() < self._line else None  # or it would cover the rows
         return self.table.headings[column].hint if self.table and column is not None else ""
 
     def _point_on(self, line: int) -> int | None:
