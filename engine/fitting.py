@@ -75,7 +75,8 @@ def fit(
         coefficient times its term's standard deviation. Results stay in the data's units.
     scale : Whether descent works on standardised terms. It changes the path, not the optimum.
     rate : The learning rate η. The default is safe, and slow enough to watch.
-    loss_scale : The loss that η refers to: "mean", "half-mean" or "sum". λ refers to the mean.
+    loss_scale : The loss that η refers to: "mean", "half-mean" or "sum". λ, `steps.losses` and
+        `best_loss` always refer to the mean.
     momentum : β in v ← βv + ∇L, θ ← θ − ηv. At least 0 and less than 1.
     batch_size : How many rows each step draws at random. The default is every row.
     seed : For drawing the batches.
@@ -154,6 +155,16 @@ def solve(
             return Fit(settings, Status.ONE_CLASS, messages.ONE_CLASS, names, steps, setup)
         found = _with_precision_checked((_lasso if setup.has_corners else _fitted)(setup, names))
         return found if given is None else replace(found, counts=given)
+
+
+def optimum_of(
+    X: ArrayLike, y: ArrayLike, settings: Settings, counts: ArrayLike | None = None
+) -> Predictor | None:
+    """The maximum-likelihood fit with any penalty, without a run to watch. None if none exists."""
+    solver = default_solver(settings)
+    steps = None if solver.is_exact else 0
+    settings = replace(settings, solver=solver.key, start=None, max_steps=steps, backtracking=True)
+    return solve(X, y, settings, counts=counts).optimum
 
 
 class _Outcome(NamedTuple):

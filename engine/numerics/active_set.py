@@ -35,7 +35,7 @@ def active_set_path(
     all the columns are, and many weights can be added at once.
     """
     w, found, done = start.copy(), np.zeros((len(strengths), len(b)), dtype=b.dtype), 0
-    signs, free = np.sign(w), (sizes == 0) & (H.diagonal() > 0)
+    signs, free = np.sign(w), (strengths[0] * sizes == 0) & (H.diagonal() > 0)
     signs[free] = 0
     limits = np.outer(strengths, sizes).astype(np.float64) * (1 + _TIE)
     if b.dtype != object:
@@ -118,5 +118,7 @@ def _solve(matrix: Values, right: Values) -> Values:
 
 def is_well_conditioned(H: Floats) -> bool:
     """Whether solving with H, which has a diagonal of 1, leaves about eight digits."""
+    if not np.isfinite(H).all():
+        return False
     values = np.linalg.eigvalsh(H)
     return bool(values[0] * 1e8 > values[-1])

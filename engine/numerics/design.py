@@ -132,6 +132,15 @@ class DesignMatrix:
     def _gram_of(self, blocks: Iterable[tuple[Floats, Floats]]) -> Floats:
         return augmented_gram(blocks) if self.counts is None else counted_gram(blocks, self.counts)
 
+    def gram_of_rows(self, X: Floats, y: Floats, counts: Floats | None) -> Floats:
+        """As `gram`, for any rows, in this basis."""
+        target = np.ldexp(y, -self.y_power) - self.y_centre
+        blocks = (
+            (self.basis.expand(X[span])[: self.basis.terms], target[span])
+            for span in spans(len(y), self.size)
+        )
+        return augmented_gram(blocks) if counts is None else counted_gram(blocks, counts)
+
     def _shifted_blocks(self, shifts: list[float]) -> Iterator[tuple[Floats, Floats]]:
         """Columns that need no shift are read where they lie, if the sums suit that layout."""
         *x_shifts, y_shift = shifts

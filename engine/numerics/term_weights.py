@@ -26,6 +26,7 @@ class TermWeights:
         self._number: Any = Decimal if in_decimals else float
         identity = self.array(np.eye(basis.size))
         self.to_basis = basis.centred(identity, self._number)
+        self._constants = self.to_basis[-1, :-1].copy()  # each term's part in the intercept
         self.to_basis[basis.terms :] = identity[basis.terms :]
         # The penalised weight for a weight of 1 here. The cap keeps its square finite.
         self.sizes = np.zeros(basis.size)
@@ -35,13 +36,20 @@ class TermWeights:
     def array(self, values: Floats) -> Values:
         return exact.decimals(values) if self.in_decimals else values
 
-    def suited_to(self, hessian: Floats, gradient: Floats, strength: float) -> "TermWeights":
-        """In decimals if floats are not enough for this loss, given in the basis, and this λ."""
+    def with_ridge(self, hessian: Floats, ridge: float) -> tuple[Values, Values]:
+        """`unit_diagonal` of a Hessian in the basis plus ridge's, by these weights, in floats."""
+        to_basis = self.to_basis.astype(np.float64)
+        return unit_diagonal(to_basis.T @ hessian @ to_basis + np.diag(2 * ridge * self.sizes**2))
+
+    def suited_to(
+        self, hessian: Floats, gradient: Floats, ridge: float, lasso: float
+    ) -> "TermWeights":
+        """In decimals if floats are not enough for this loss, given in the basis, and this lasso."""
         basis = self.basis
-        if basis.size > FEW_TERMS or (basis.degree == 1 and not basis.anchored):
+        if not lasso or basis.size > FEW_TERMS or (basis.degree == 1 and not basis.anchored):
             return self
-        H, norms = _unit_diagonal(self.to_basis.T @ hessian @ self.to_basis)
-        least = strength * (self.sizes / norms)[: basis.terms].min()
+        H, norms = self.with_ridge(hessian, ridge)
+        least = lasso * (self.sizes / norms)[: basis.terms].min()
         if least > _WEAK * np.abs(gradient @ self.to_basis / norms).max() or is_well_conditioned(H):
             return self
         return TermWeights(basis, self.scales, in_decimals=True)
@@ -62,9 +70,15 @@ class TermWeights:
         slopes, curvatures = self.array(penalty[0] * self.sizes), penalty[1] * self.sizes**2
         H = self.to_basis.T @ self.array(hessian) @ self.to_basis + np.diag(self.array(curvatures))
         b = H @ at - self.array(gradient) @ self.to_basis - slopes
-        H, norms = _unit_diagonal(H)
-        is_definite = is_well_conditioned(H.astype(np.float64))
-        sizes, start = self.array(self.sizes) / norms, at * norms
+        return self.lowest(H, b, at, strengths)
+
+    def lowest(
+        self, H: Values, b: Values, start: Values, strengths: Floats, is_definite: bool = False
+    ) -> Values:
+        """The minimum of ½ wᵀHw − bᵀw plus the lasso, for each λ from the largest down."""
+        H, norms = unit_diagonal(H)
+        is_definite = is_definite or is_well_conditioned(H.astype(np.float64))
+        sizes, start = self.array(self.sizes) / norms, start * norms
         found = active_set_path(H, b / norms, sizes, self.array(strengths), start, is_definite)
         return found / norms
 
@@ -79,13 +93,12 @@ class TermWeights:
         """As `Basis.uncentred`, with every 0 kept. `origin` is added to the intercept."""
         basis, found = self.basis, weights.astype(np.float64)
         if basis.intercept:
-            constants = basis.centred(self.array(np.eye(basis.size)), self._number)[-1, :-1]
-            moved = weights[..., -1] - weights[..., :-1] @ constants + self._number(origin)
+            moved = weights[..., -1] - weights[..., :-1] @ self._constants + self._number(origin)
             found[..., -1] = moved
         return found + 0.0  # which turns −0 into 0
 
 
-def _unit_diagonal(H: Values) -> tuple[Values, Values]:
+def unit_diagonal(H: Values) -> tuple[Values, Values]:
     diagonal = H.diagonal().astype(np.float64)
     norms = np.sqrt(np.where(diagonal > 0, diagonal, 1.0))
     scales = exact.decimals(norms) if H.dtype == object else norms

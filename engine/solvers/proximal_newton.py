@@ -10,10 +10,16 @@ from decimal import localcontext
 import numpy as np
 
 from engine.models.objective import Objective
-from engine.models.penalties import Strengths, corner_slope, smooth_part, total_penalty
+from engine.models.penalties import (
+    Strengths,
+    bounding_ridge,
+    corner_slope,
+    smooth_part,
+    total_penalty,
+)
 from engine.models.predictor import Predictor
 from engine.numerics import exact
-from engine.numerics.active_set import Unsettled, Values
+from engine.numerics.active_set import Unsettled, Values, is_well_conditioned
 from engine.numerics.coordinates import full_basis_coordinates
 from engine.numerics.factorisation import column_norms
 from engine.numerics.refinement import check_range
@@ -27,16 +33,23 @@ _MOST_STEPS, _MOST_HALVINGS = 800, 60
 class ProximalNewton:
     """Each search starts where the last one ended, which suits a path of penalties."""
 
-    def __init__(self, setup: FitSetup, weakest: float) -> None:
-        """`weakest` is the least λ of the lasso that will be asked for."""
+    def __init__(self, setup: FitSetup, weakest: Strengths) -> None:
+        """`weakest` has the least strengths that will be asked for."""
         design = setup.design
         self.origin = setup.system.origin
         system = replace(full_basis_coordinates(design), origin=self.origin)
         self.loss = Objective(setup.model, setup.point_loss, {}, setup.rows, system)
-        first = self.loss.quadratic(np.zeros(design.size))
+        self._first = first = self.loss.quadratic(np.zeros(design.size))
         terms = TermWeights(design.basis, design.penalty_scales)
-        self.terms = terms.suited_to(first.hessian.matrix, first.gradient, weakest)
+        self.terms = terms.suited_to(
+            first.hessian.matrix, first.gradient, bounding_ridge(weakest), corner_slope(weakest)
+        )
         self.weights = self.terms.array(np.zeros(design.size))
+
+    def is_easy(self, penalties: Strengths) -> bool:
+        """Whether floats are enough to solve for all the weights at once."""
+        H, _ = self.terms.with_ridge(self._first.hessian.matrix, bounding_ridge(penalties))
+        return is_well_conditioned(H)
 
     def minimise(self, penalties: Strengths) -> None:
         """Move `weights` to the optimum. Raises Unsettled."""
@@ -108,7 +121,7 @@ class ProximalNewton:
 
 def lasso_optimum(setup: FitSetup) -> Optimum | None:
     """None where rounding hides it."""
-    search = ProximalNewton(setup, corner_slope(setup.penalties))
+    search = ProximalNewton(setup, setup.penalties)
     try:
         search.minimise(setup.penalties)
     except Unsettled:
