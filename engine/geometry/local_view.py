@@ -33,11 +33,12 @@ def estimated_cost(loss_slice: LossSlice) -> int:
 
 @quiet
 def downhill(loss_slice: LossSlice, predictor: Predictor) -> Floats:
-    """−∇L along the horizontal and the vertical axis."""
-    slopes = -loss_slice.objective.gradient(loss_slice.objective.coordinates(predictor))[
-        list(loss_slice.axes)
-    ]
-    return np.append(slopes, 0.0)[:2]
+    """−∇L along the horizontal and the vertical axis. At the lasso's corner, the steepest way."""
+    objective = loss_slice.objective
+    theta = objective.coordinates(predictor)
+    slopes = -objective.gradient(theta)
+    slopes -= np.clip(slopes, -objective.thresholds, objective.thresholds) * (theta == 0)
+    return np.append(slopes[list(loss_slice.axes)], 0.0)[:2]
 
 
 @quiet
@@ -63,6 +64,7 @@ def jump(loss_slice: LossSlice, index: int, across: Span) -> Jump | None:
         xs = np.append(np.linspace(*across, 61), [here[0], target[0]])
         moves = xs - here[0]
         ys = local.loss + moves * (local.gradient[0] + moves * local.hessian.matrix[0, 0] / 2)
+        ys *= loss_slice.factor
         return Jump([(xs[:-2], ys[:-2])], (xs[-2:], ys[-2:]), rejected)
     rings = _rings(_inverse_hessian(loss_slice, step.predictor), here[axes], target[axes])
     return Jump(rings, loss_slice.place(np.array([here, target])), rejected)

@@ -16,6 +16,7 @@ from engine.types import Floats, Span
 BAND_COUNT = 9
 NARROWEST = 1e-4  # a valley's width over its length, on screen
 FINE, COARSE = (96, 20), (36, 8)  # spokes and rings
+CREASED = (192, 48)  # for the lasso's corners, where the loss is quick to work out
 FEW_ROWS = 60  # for these the fine grid is quick enough
 
 
@@ -25,6 +26,7 @@ class Contours:
 
     bands: list[Path]  # the lowest first
     lines: Path
+    touching: Path = NO_PATH  # the contour through the fit, where the penalty is drawn apart
 
 
 FLAT = Contours([], NO_PATH)
@@ -33,10 +35,11 @@ FLAT = Contours([], NO_PATH)
 @quiet
 def loss_contours(loss_slice: LossSlice, view: tuple[Span, Span], coarse: bool = False) -> Contours:
     corner, size = np.array(view)[:, 0], np.ptp(view, axis=1)
-    is_bowl = loss_slice.setup.is_quadratic
-    spokes, rings = (
-        COARSE if coarse and not is_bowl and loss_slice.setup.design.rows > FEW_ROWS else FINE
-    )
+    is_bowl, setup = loss_slice.is_bowl, loss_slice.setup
+    if setup.point_loss.is_quadratic:
+        spokes, rings = FINE if is_bowl else CREASED
+    else:
+        spokes, rings = COARSE if coarse and setup.design.rows > FEW_ROWS else FINE
     # On a bowl the root of the rise is straight along each spoke, so few rings are exact.
     across, up = _polar_grid(
         loss_slice, corner, size, spokes, 3 if is_bowl and _hub_in(loss_slice, view) else rings
@@ -50,11 +53,15 @@ def loss_contours(loss_slice: LossSlice, view: tuple[Span, Span], coarse: bool =
         return FLAT
     heights = np.sqrt((losses - floor) / (top - floor)).reshape(across.shape)
     # Levels crowd towards the bottom of a bowl, whose walls would otherwise take them all.
-    crowding = 1.6 if is_bowl or loss_slice.setup.penalties else 1.15
+    crowding = 1.6 if is_bowl or loss_slice.drawn.penalties else 1.15
     inner = ((np.arange(1, BAND_COUNT) / BAND_COUNT) ** crowding).tolist()
+    touching = NO_PATH
+    if loss_slice.is_split and (rise := loss_slice.losses(loss_slice.centre[None])[0] - floor) > 0:
+        touching = contour_lines(across, up, heights, [np.sqrt(rise / (top - floor))])
     return Contours(
         bands(across, up, heights, [-1.0, *inner, float(heights.max()) + 2]),
         contour_lines(across, up, heights, inner),
+        touching,
     )
 
 
@@ -64,15 +71,20 @@ def profile(loss_slice: LossSlice, span: Span) -> Path:
 
 
 def _hub_in(loss_slice: LossSlice, view: tuple[Span, Span]) -> bool:
-    places = loss_slice.centre[list(loss_slice.axes)]
+    if (places := loss_slice.lowest) is None:
+        return False
     return all(low <= at <= high for at, (low, high) in zip(places, view, strict=True))
 
 
 def _polar_grid(
     loss_slice: LossSlice, corner: Floats, size: Floats, spokes: int, rings: int
 ) -> tuple[Floats, Floats]:
-    hub, squeeze = (loss_slice.centre[list(loss_slice.axes)] - corner) / size, np.eye(2)
-    root = loss_slice.setup.local_root[:, loss_slice.axes] * size
+    fitted = loss_slice.centre[list(loss_slice.axes)]
+    hub = ((fitted if loss_slice.lowest is None else loss_slice.lowest) - corner) / size
+    squeeze, root = np.eye(2), loss_slice.setup.local_root
+    if loss_slice.is_split:  # ridge's rows come after the data's
+        root = loss_slice.objective.bound_root[: loss_slice.fit.rank]
+    root = root[:, loss_slice.axes] * size
     if np.isfinite(root).all() and root.any():
         curvatures, axes = np.linalg.eigh((unit := root / np.abs(root).max()).T @ unit)
         widths = np.maximum(curvatures / curvatures[1], NARROWEST**2) ** -0.5

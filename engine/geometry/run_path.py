@@ -5,6 +5,7 @@ import numpy as np
 from engine.geometry.contours import Path
 from engine.geometry.loss_contours import profile
 from engine.geometry.loss_slice import LossSlice
+from engine.geometry.penalty_region import penalty_outline
 from engine.geometry.spans import span_of
 from engine.numerics.factorisation import quiet
 from engine.result import Fit
@@ -13,6 +14,7 @@ from engine.types import Floats, Indices, Span
 EVERY_STEP_UP_TO = 100
 LATER_STEPS = 80
 FARTHEST = 12  # views from the middle; a painter stalls on lines that are miles long
+_MOST_RADII = 8  # of a penalty's region, from the fit towards the lowest loss
 
 
 def some_steps(count: int, first: int = EVERY_STEP_UP_TO, later: int = LATER_STEPS) -> Indices:
@@ -58,6 +60,8 @@ def framing(loss_slice: LossSlice, start: Floats, rival: Fit | None) -> tuple[Sp
     core = [start[None], np.array([centre - reach, centre + reach])]
     if loss_slice.fit.optimum is not None:
         core.append((centre + 0.4 * (centre - start))[None])
+    if loss_slice.is_split and (region := _round_region(loss_slice)) is not None:
+        core = [start[None], region]
     wild = [np.empty((0, len(centre)))]
     for run in filter(None, (loss_slice.fit, rival)):
         steps = some_steps(len(run.steps))
@@ -72,6 +76,22 @@ def framing(loss_slice: LossSlice, start: Floats, rival: Fit | None) -> tuple[Sp
     if loss_slice.is_curve:
         spans.append(_span(profile(loss_slice, spans[0])[1]))
     return spans[0], spans[1]
+
+
+def _round_region(loss_slice: LossSlice) -> Floats | None:
+    """θ round a penalty's region and, as far as leaves that in sight, round the lowest loss."""
+    outline, fitted = (
+        np.array(penalty_outline(loss_slice)).T,
+        loss_slice.centre[list(loss_slice.axes)],
+    )
+    lowest = 2 * fitted if loss_slice.lowest is None else loss_slice.lowest
+    away, radii = lowest - fitted, np.abs(outline).max(axis=0)
+    if radii.all():
+        away = away / max(1.0, np.abs(away / radii).max() / _MOST_RADII)
+    places = np.array([*outline, fitted + 1.4 * away, fitted - 0.3 * away])
+    margin = np.ptp(places * loss_slice.steepness, axis=0).max() / loss_slice.steepness / 8
+    places = np.array([*places, fitted + away + margin, fitted + away - margin])
+    return loss_slice.thetas(*places.T) if np.isfinite(places).all() and margin.all() else None
 
 
 def _span(values: Floats) -> Span:

@@ -8,10 +8,9 @@ import numpy as np
 from engine.numerics import exact
 from engine.numerics.active_set import Values, active_set_path, is_well_conditioned
 from engine.numerics.basis import Basis
-from engine.numerics.ridge import FEW_TERMS
 from engine.types import Floats
 
-_WEAK = 1e-6  # a lasso whose slope is below this share of the loss's allows huge weights
+_CLEAR = 1e-13  # of the terms that add up to a slope
 
 
 class TermWeights:
@@ -41,18 +40,16 @@ class TermWeights:
         to_basis = self.to_basis.astype(np.float64)
         return unit_diagonal(to_basis.T @ hessian @ to_basis + np.diag(2 * ridge * self.sizes**2))
 
-    def suited_to(
-        self, hessian: Floats, gradient: Floats, ridge: float, lasso: float
-    ) -> "TermWeights":
-        """In decimals if floats are not enough for this loss, given in the basis, and this lasso."""
-        basis = self.basis
-        if not lasso or basis.size > FEW_TERMS or (basis.degree == 1 and not basis.anchored):
-            return self
+    @property
+    def may_cancel(self) -> bool:
+        """Whether these are floats, for terms that are more alike than those of the basis."""
+        return not self.in_decimals and (self.basis.degree > 1 or self.basis.anchored)
+
+    def are_clear(self, weights: Floats, hessian: Floats, ridge: float, lasso: float) -> bool:
+        """Whether in floats the lasso's slope at these weights stands out from rounding."""
         H, norms = self.with_ridge(hessian, ridge)
-        least = lasso * (self.sizes / norms)[: basis.terms].min()
-        if least > _WEAK * np.abs(gradient @ self.to_basis / norms).max() or is_well_conditioned(H):
-            return self
-        return TermWeights(basis, self.scales, in_decimals=True)
+        least = lasso * (self.sizes / norms)[: self.basis.terms].min()
+        return bool(least > _CLEAR * (np.abs(weights) @ norms).max()) or is_well_conditioned(H)
 
     def minima(
         self,

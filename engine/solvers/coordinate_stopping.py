@@ -58,9 +58,8 @@ class CoordinateRule(NearOptimum):
         if run.ending is Ending.DIVERGED:
             return "Diverged: the terms are too large to work with as they are. Scale the features."
         if setup.optimum is None:
-            return (
-                f"{run.stopped}: rounding hides the optimum. Use fewer terms or a stronger penalty."
-            )
+            remedy = "Use a stronger penalty" if settings.standardise else "Standardise the terms"
+            return f"{run.stopped}: rounding hides the optimum. {remedy} or use fewer terms."
         if settings.max_steps is not None:
             return super().explain(run)
         valley = f" (the condition number is {number(setup.condition)})" if setup.condition else ""

@@ -4,6 +4,8 @@ Each step goes to the lowest point of the loss's local quadratic plus the lasso,
 active-set method finds. Squared error takes one step, and one or two more recover lost digits.
 """
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from decimal import localcontext
 
@@ -23,6 +25,7 @@ from engine.numerics.active_set import Unsettled, Values, is_well_conditioned
 from engine.numerics.coordinates import full_basis_coordinates
 from engine.numerics.factorisation import column_norms
 from engine.numerics.refinement import check_range
+from engine.numerics.ridge import FEW_TERMS
 from engine.numerics.term_weights import TermWeights
 from engine.solvers.setup import FitSetup, Optimum
 from engine.types import Floats
@@ -33,18 +36,14 @@ _MOST_STEPS, _MOST_HALVINGS = 800, 60
 class ProximalNewton:
     """Each search starts where the last one ended, which suits a path of penalties."""
 
-    def __init__(self, setup: FitSetup, weakest: Strengths) -> None:
-        """`weakest` has the least strengths that will be asked for."""
+    def __init__(self, setup: FitSetup) -> None:
         design = setup.design
         self.origin = setup.system.origin
         system = replace(full_basis_coordinates(design), origin=self.origin)
         self.loss = Objective(setup.model, setup.point_loss, {}, setup.rows, system)
-        self._first = first = self.loss.quadratic(np.zeros(design.size))
-        terms = TermWeights(design.basis, design.penalty_scales)
-        self.terms = terms.suited_to(
-            first.hessian.matrix, first.gradient, bounding_ridge(weakest), corner_slope(weakest)
-        )
-        self.weights = self.terms.array(np.zeros(design.size))
+        self._first = self.loss.quadratic(np.zeros(design.size))
+        self.terms = TermWeights(design.basis, design.penalty_scales)
+        self.weights: Values = np.zeros(design.size)
 
     def is_easy(self, penalties: Strengths) -> bool:
         """Whether floats are enough to solve for all the weights at once."""
@@ -53,22 +52,44 @@ class ProximalNewton:
 
     def minimise(self, penalties: Strengths) -> None:
         """Move `weights` to the optimum. Raises Unsettled."""
-        last = np.inf
+        self._with_enough_digits(penalties, lambda: self._iterate(penalties))
+
+    def path(self, weakest: Strengths, strengths: Floats) -> Values:
+        """For squared error, the optimum at each of these λ of the lasso. Raises Unsettled."""
+        return self._with_enough_digits(weakest, lambda: self._minima(weakest, strengths))
+
+    def _with_enough_digits(self, penalties: Strengths, search: Callable[[], Values]) -> Values:
+        """In floats and then, if those are not enough, in decimals."""
+        terms, lasso = self.terms, corner_slope(penalties)
+        if lasso and terms.may_cancel:
+            with suppress(Unsettled):
+                found = search()
+                hessian = self._first.hessian.matrix
+                if terms.are_clear(found, hessian, bounding_ridge(penalties), lasso):
+                    return found
+            if terms.basis.size > FEW_TERMS:
+                raise Unsettled
+            self.terms = TermWeights(terms.basis, terms.scales, in_decimals=True)
+            self.weights = self.terms.array(self.weights)
         with localcontext(exact.PRECISION):
-            for _ in range(_MOST_STEPS):
-                (target,) = self.minima(penalties, np.array([corner_slope(penalties)]))
-                here = self.loss.quadratic(self.terms.coefficients(self.weights))
-                move = self.terms.coefficients(target - self.weights)
-                # As a share of the loss, twice the fall that the curvature accounts for.
-                change = abs(float(move @ here.hessian.matrix @ move))
-                change /= self._total(penalties, self.weights) or 1.0
-                self.weights = target if change < 1e-10 else self._towards(penalties, target)
-                if change < 1e-19 or last / 4 < change < 1e-12:
-                    return
-                last = change
+            return search()
+
+    def _iterate(self, penalties: Strengths) -> Values:
+        last = np.inf
+        for _ in range(_MOST_STEPS):
+            (target,) = self._minima(penalties, np.array([corner_slope(penalties)]))
+            here = self.loss.quadratic(self.terms.coefficients(self.weights))
+            move = self.terms.coefficients(target - self.weights)
+            # As a share of the loss, twice the fall that the curvature accounts for.
+            change = abs(float(move @ here.hessian.matrix @ move))
+            change /= self._total(penalties, self.weights) or 1.0
+            self.weights = target if change < 1e-10 else self._towards(penalties, target)
+            if change < 1e-19 or last / 4 < change < 1e-12:
+                return self.weights
+            last = change
         raise Unsettled
 
-    def minima(self, penalties: Strengths, strengths: Floats) -> Values:
+    def _minima(self, penalties: Strengths, strengths: Floats) -> Values:
         """Of the local quadratic, with each of these in place of the lasso's λ."""
         here = self.loss.quadratic(self.terms.coefficients(self.weights))
         derivatives = self._smooth_derivatives(penalties)
@@ -121,7 +142,7 @@ class ProximalNewton:
 
 def lasso_optimum(setup: FitSetup) -> Optimum | None:
     """None where rounding hides it."""
-    search = ProximalNewton(setup, setup.penalties)
+    search = ProximalNewton(setup)
     try:
         search.minimise(setup.penalties)
     except Unsettled:

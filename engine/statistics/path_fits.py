@@ -77,11 +77,11 @@ class PathFitter:
     def from_rows(self, design: DesignMatrix, done: Span) -> PredictorPath:
         """`done` is how much of the whole work is done before and after this."""
         setup = FitSetup.of(design, self.settings, self.model, {})
-        search = ProximalNewton(setup, self.weakest)
+        search = ProximalNewton(setup)
         with localcontext(exact.PRECISION):
             if self.is_direct and self.penalty.corner:
                 try:
-                    weights = search.minima(self.weakest, self.strengths * self.penalty.corner)
+                    weights = search.path(self.weakest, self.strengths * self.penalty.corner)
                     return self._path(search.terms, weights, search.origin)
                 except Unsettled:
                     pass  # one strength at a time may do better

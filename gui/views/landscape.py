@@ -24,6 +24,7 @@ from gui.session.session import Session
 from gui.views.landscape_axes import landscape_axes, pair_controls, parameter_titles
 from gui.views.landscape_marks import Arrow, NewtonMarks
 from gui.views.landscape_words import heading, keys, may_start, notes
+from gui.views.penalty import region
 from gui.views.plotting.captions import Prompt
 from gui.views.plotting.fills import Fills
 from gui.views.plotting.items import Dots, Label, Line, cached
@@ -66,6 +67,7 @@ class LandscapeView(View):
         self.start = self.add(Dots("s", theme.px(15), None, theme.pen(colours.text, 1.5)), 9)
         self.rival, self.run = RunLine(self, is_rival=True), RunLine(self)
         self.arrow, self.newton = Arrow(self), NewtonMarks(self)
+        self.region = region.RegionMarks(self)
         self.readout = self.add(Label(theme, boxed=True), 110)
         self.prompt = Prompt(theme, 1.0)
         self.scene().addItem(self.prompt)
@@ -82,7 +84,7 @@ class LandscapeView(View):
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        return pair_controls(session)
+        return [*pair_controls(session), region.switch(session)]
 
     def draw(self, frame: Frame) -> None:
         board, fit, solution = frame.board, frame.fit, frame.solution
@@ -96,24 +98,31 @@ class LandscapeView(View):
         if edited and board.classifies and fit.rows > GESTURE_ROWS:
             self.pause.start()
         rough = self.session.gesture is not None or self.pause.isActive()
-        if self.memo.changed("loss_slice", fit, axes := landscape_axes(board), rough):
-            self.loss_slice = LossSlice(fit, axes, GESTURE_ROWS if rough else MOST_ROWS)
+        axes, splits = landscape_axes(board), region.is_wanted(board)
+        if self.memo.changed("loss_slice", fit, axes, rough, splits):
+            self.loss_slice = LossSlice(fit, axes, GESTURE_ROWS if rough else MOST_ROWS, splits)
         loss_slice, rival = self.loss_slice, frame.timeline.rival
         assert loss_slice is not None
         rival = rival if rival and loss_slice.shares_terms(rival) else None
         if self.memo.changed("setting", loss_slice, board, frame.timeline):
             if not self._placing:
                 roomy = self.height() >= self.theme.px(ROOMY)
-                self.set_keys(
-                    keys(board, loss_slice, rival, self.theme, roomy, self.is_live), keep_room=rough
-                )
+                listed = keys(board, loss_slice, rival, self.theme, roomy, self.is_live)
+                if loss_slice.is_split:
+                    listed = listed[: 2 * bool(rival)] + self.region.keys(loss_slice, roomy)
+                self.set_keys(listed, keep_room=rough)
             self._frame(board, solution.board, loss_slice, rival)
             self._wanted = part_of(self._whole, board.display.landscape_zoom)
             self._fix_axes(board, loss_slice)
             self._draw_contours(solution.board, loss_slice, rough)
             self._draw_runs(board, loss_slice, rival)
-            self.heading.set(heading(loss_slice), shorter=self.title)
-            self.subheading.set(notes(loss_slice, self._to_scale))
+            self.region.draw(loss_slice)
+            if loss_slice.is_split:
+                self.heading.set(region.heading(loss_slice))
+                self.subheading.set(region.notes(loss_slice, self._to_scale))
+            else:
+                self.heading.set(heading(loss_slice))
+                self.subheading.set(notes(loss_slice, self._to_scale))
         self._follow(frame, loss_slice)
 
     def press(self, at: Pointer) -> Gesture | None:
@@ -150,8 +159,11 @@ class LandscapeView(View):
         if at is None or loss_slice is None or estimated_cost(loss_slice) > COST_AT_REST:
             self.readout.set()
             return
-        loss = loss_slice.objective.loss(loss_slice.thetas(at.x, at.y)[0])
-        self.readout.beside(f"loss {number(loss)}", at.x, at.y, self.theme.px(10))
+        (theta,), factor = loss_slice.thetas(at.x, at.y), loss_slice.factor
+        text = f"loss {number(factor * loss_slice.drawn.loss(theta))}"
+        if loss_slice.is_split:
+            text += f"\npenalty {number(factor * loss_slice.objective.penalty(theta))}"
+        self.readout.beside(text, at.x, at.y, self.theme.px(10))
 
     def _set_start(self, start: tuple[float, ...] | None, merge: object = None) -> None:
         """The closed form has no start, so there the place becomes a fit by hand."""
@@ -163,7 +175,7 @@ class LandscapeView(View):
     def _draw_nothing(self, frame: Frame) -> None:
         self.loss_slice = None
         self.memo.forget()
-        self.heading.set(self.title)
+        self.heading.set("")
         self.subheading.set("")
         self.set_keys([])
         self.x_axis.hide()
@@ -174,7 +186,8 @@ class LandscapeView(View):
     def _frame(self, board: Board, solved: Board, loss_slice: LossSlice, rival: Fit | None) -> None:
         """Choose new ranges, but not under the hand, and not for a start that is in sight."""
         settings, start = solved.settings, loss_slice.objective.coordinates(board.start)
-        axes = loss_slice.axes, settings.scale, settings.degree, settings.intercept, settings.model
+        shape = settings.scale, settings.degree, settings.intercept, settings.model
+        axes = loss_slice.axes, loss_slice.is_split, shape
         subject = solved.question.data, replace(settings, start=None), solved.pinned, solved.split
         old_axes, old_subject, old_start = self._framed
         if axes != old_axes:
@@ -210,7 +223,13 @@ class LandscapeView(View):
     def _draw_contours(self, solved: Board, loss_slice: LossSlice, rough: bool) -> None:
         settings = solved.settings
         loss = solved.question.data, solved.split, penalty_choice(settings), loss_of(settings)
-        state = loss, self._framed.axes, loss_slice.centre.tobytes(), self.ranges
+        state = (
+            loss,
+            settings.loss_scale,
+            self._framed.axes,
+            loss_slice.centre.tobytes(),
+            self.ranges,
+        )
         # A gesture that leaves the loss as it is, such as turning the rate, keeps it fine.
         is_new = not self._placing and self.memo.changed("contours", state)
         if is_new or (not rough and self.memo.changed("fine", state)):
@@ -218,6 +237,7 @@ class LandscapeView(View):
             view = self.ranges
             shape = FLAT if loss_slice.is_curve else loss_contours(loss_slice, view, coarse=rough)
             self.contours.set(view, zip(shape.bands, self._tints, strict=False), shape.lines)
+            self.region.touch(shape.touching)
             curve = drawn_in(profile(loss_slice, view[0]), view) if loss_slice.is_curve else NO_PATH
             self.curve.set(*curve)
 
@@ -234,6 +254,7 @@ class LandscapeView(View):
     def _follow(self, frame: Frame, loss_slice: LossSlice) -> None:
         moving = self.session.playback.moving or self.session.gesture is not None
         affordable = estimated_cost(loss_slice) <= (COST_IN_MOTION if moving else COST_AT_REST)
+        affordable &= not loss_slice.is_split  # their slopes are not those of these contours
         head = self._place(loss_slice, frame.predictor)
         self.run.follow(None if frame.predictor is None else frame.position, head)
         racing = frame.rival_predictor if len(self.rival.steps) else None
