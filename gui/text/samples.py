@@ -5,11 +5,13 @@ from collections import Counter
 import numpy as np
 
 from engine import Status
+from engine.models.penalties import penalties_of
 from engine.numerals import count, number, significant
 from engine.statistics.refits import Refits
 from engine.statistics.resampling import standard_deviation
 from engine.statistics.sampling_distribution import Share
 from engine.types import Floats
+from gui.board.board import Board
 from gui.board.sample_sources import Source, Truth
 
 _FAILURES = {
@@ -25,7 +27,6 @@ _REMEDIES = {
     "not unique": "The points do not pin down the coefficients. Add points, or use fewer terms.",
 }
 _LEAST_SHUFFLES = 10  # for a p-value
-ALIKE = "Every sample gives the same fit, because there is no noise. Move a point, or add noise."
 
 
 def failure(status: Status) -> str:
@@ -51,6 +52,11 @@ def no_fits(fits: Refits) -> str:
     """Why none of these samples has a fit."""
     ((why, _),) = _failures(fits).most_common(1)
     return f"No sample has a fit. {_REMEDIES.get(why, '')}".strip()
+
+
+def alike(board: Board) -> str:
+    remedy = "Lower the penalty." if penalties_of(board.settings) else "Add points, or more noise."
+    return f"Every sample gives the same fit. {remedy}"
 
 
 def truth_text(truth: Truth, parameter: int, spread: float) -> str:

@@ -140,7 +140,7 @@ class CoefficientView(View):
         fits = subject.samples.fits.only(slice(subject.total))
         if not np.any(fits.found):
             return words.no_fits(fits)
-        return words.ALIKE if subject.samples.are_alike else self.objection(subject)
+        return words.alike(frame.board) if subject.samples.are_alike else self.objection(subject)
 
     def _count(self, subject: Subject | None, count: int) -> None:
         if subject is None:

@@ -25,6 +25,7 @@ from gui.views.plotting.view import Pointer
 from gui.views.sample.coefficient_view import CoefficientView, Subject
 from gui.widgets.theme import Theme
 
+_FEWEST_BARS, _MOST_BARS = 15, 80
 _TAG_ROOM = 26  # pixels at the top of the plot
 _TOPS = np.outer(10.0 ** np.arange(6), [1, 1.5, 2, 3, 4, 6, 8]).ravel()
 
@@ -48,7 +49,7 @@ class HistogramView(CoefficientView):
         self.curve = self.add(Line(theme.pen(colours.text, 2), jagged=True), 10)
         self.observed = self.add(Line(theme.pen(colours.warning, 2), pairs=True), 21)
         self.tags = self.add(Tags(theme, below=True), 30)
-        self.histogram = Histogram.of(np.empty(0), (0.0, 1.0), 1)
+        self.histogram = Histogram.of(np.empty(0), (0.0, 1.0), _FEWEST_BARS)
         self._error = math.nan
 
     def plot(self, frame: Frame, subject: Subject) -> None:
@@ -91,11 +92,10 @@ class HistogramView(CoefficientView):
         marks = [subject.truth] + ([] if tested is None else [tested, -tested])
         error = self._error if self._error > 0 else None
         span = self.steady(plotted_range(found, marks, error), self.ranges[0])
-        if span == self.ranges[0] and self.session.gesture is not None:
-            bars = len(self.histogram.edges) - 1
-        else:
+        bars = len(self.histogram.edges) - 1
+        if span != self.ranges[0] or self.session.gesture is None:
             width = (typical_range(found)[1] or math.inf) * 2 / max(len(found), 50) ** (1 / 3)
-            bars = round(min(max((span[1] - span[0]) / width, 15), 80))
+            bars = round(min(max((span[1] - span[0]) / width, _FEWEST_BARS), _MOST_BARS))
         self.histogram = Histogram.of(values, span, bars)
 
     def _stack(self, subject: Subject, title: str) -> None:
