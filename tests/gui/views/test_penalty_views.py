@@ -45,7 +45,7 @@ def test_the_top_of_each_slider_flattens_a_curve_of_degree_9(user, title):
     user.load("curve")
     user.use(user.board.with_settings(degree=9, standardise=True))
     slider = user.find(title, QSlider)
-    slider.setValue(slider.maximum())
+    slider.triggerAction(QSlider.SliderAction.SliderToMaximum)
     user.finish()
     user.keys("End")
     sample = user.frame.solution.sample
