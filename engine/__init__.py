@@ -11,6 +11,7 @@ from engine.solvers.steps import Step, Steps
 from engine.statistics.cross_validation import CrossValidation, cross_validate
 from engine.statistics.diagnostics import Diagnostics, diagnose
 from engine.statistics.inference import Bands
+from engine.statistics.penalty_path import PenaltyPath, penalty_path
 from engine.statistics.resampling import Bootstrap, bootstrap
 from engine.statistics.summary import Coefficient, Confusion, Summary, summarise
 
@@ -25,6 +26,7 @@ __all__ = [
     "Diagnostics",
     "Fit",
     "InputError",
+    "PenaltyPath",
     "Predictor",
     "Settings",
     "Status",
@@ -37,6 +39,7 @@ __all__ = [
     "fit",
     "knn_predict",
     "lda",
+    "penalty_path",
     "solve",
     "summarise",
 ]
