@@ -217,9 +217,13 @@ def test_every_loss_on_show_follows_the_scale(user, dialogs, tmp_path, title, fa
     assert user.board.settings == before.settings
 
 
-def test_the_score_card_and_the_steps_file_follow_the_scale(user):
+def test_the_score_card_the_landscape_and_the_steps_file_follow_the_scale(user):
     user.use(homework(solver="gd", start=(1.0, 0.0), loss_scale="sum").showing("by-hand"))
     assert score_card(user.frame) == "your loss 18, best 3.6 (summed squared error)"
     _, losses, gaps, *_ = step_columns(user.frame.fit)
     assert losses.name == "summed squared error"
     assert (losses.values[0], gaps.values[0]) == pytest.approx((18, 14.4))
+    user.use(user.board.with_display(tab=None, shown=frozenset({"landscape"})))
+    user.hover(1.4, 0.8, view="landscape")
+    readout = user.view("landscape").readout.toPlainText()
+    assert read(readout.split()[-1]) == pytest.approx(3.6, rel=0.02)
