@@ -1,5 +1,9 @@
 """The options that the views of other samples share."""
 
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QComboBox, QSizePolicy
+
 from engine.numerals import count
 from gui.board.board import Board
 from gui.board.options.sample import MOST_SAMPLES, MOST_SEED
@@ -44,6 +48,19 @@ class DrawAgain(Control):
             self.session.apply(with_options(board, seed=seed))
 
 
+class ShortList(DropDownList):
+    """Only as wide as its words, so that the controls fit on one row."""
+
+    span = 0
+
+    def __init__(
+        self, session: Session, spec: Spec, bind: Bind, options: Callable[[Board], list[Item]]
+    ) -> None:
+        super().__init__(session, spec, bind, options, titled=False)
+        self.combo.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.combo.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+
 def _sources(board: Board) -> list[Item]:
     return [Item(each.key, each.title) for each in SOURCES.values() if each.applies(board)]
 
@@ -61,8 +78,8 @@ def sample_controls(session: Session, key: str) -> list[Control]:
     )
     how_many = Spec(key, "Number of samples", "How many to draw and fit.")
     return [
-        DropDownList(session, Spec(key, "Kind of sample", kinds), source, _sources, titled=False),
-        DropDownList(session, how_many, number, _counts, titled=False),
+        ShortList(session, Spec(key, "Kind of sample", kinds), source, _sources),
+        ShortList(session, how_many, number, _counts),
         DrawAgain(session, key),
     ]
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from engine.geometry.curves import segments, within_reach
+from engine.geometry.curves import segments
 from engine.numerals import number
 from engine.statistics.inference import withheld
 from engine.statistics.sampling_distribution import coverage, misses, range_of_intervals
@@ -20,7 +20,7 @@ from gui.views.sample.coefficient_view import CoefficientView, Subject
 from gui.views.sample.histogram import whole_ticks
 from gui.widgets.theme import Theme
 
-MOST_SHOWN = 100
+ROOM = 10, 25, 50, 100  # for so many intervals; the axis grows as they come
 
 
 class IntervalsView(CoefficientView):
@@ -55,21 +55,23 @@ class IntervalsView(CoefficientView):
         title = self.axis_title(frame, subject)
         if not self.memo.changed("intervals", subject, self._span, title):
             return
-        room, span = min(frame.board.display.sample.count, MOST_SHOWN), self._span
+        room = next((each for each in ROOM if each >= subject.reached), ROOM[-1])
+        room, span = min(room, frame.board.display.sample.count), self._span
         first = max(subject.reached - room, 0)
         colours = self.theme.palette
         truth_text = words.truth_text(samples.source.truth, at, span[1] - span[0])
-        self.set_keys(
-            [
-                LegendEntry(truth_text, colours.text, DOTTED),
-                LegendEntry("miss", colours.warning, symbol="x"),
-            ]
-        )
+        keys = [
+            LegendEntry(truth_text, colours.text, DOTTED),
+            LegendEntry("miss", colours.warning, symbol="x"),
+        ]
+        if np.isnan(samples.low[: subject.total, at]).any():
+            keys.append(LegendEntry("none", colours.muted, symbol="o", hollow=True))
+        self.set_keys(keys)
         across = first + 0.5 - room / 100, first + room + 0.5 + room / 100
         self.set_axes((across, span), "", title)
         low, high = samples.low[: subject.reached, at], samples.high[: subject.reached, at]
         self._draw_intervals(subject, np.arange(first, subject.reached))
-        self.truth.set(across, within_reach(np.full(2, truth), span))
+        self.truth.set(across, [truth] * 2)
         whole, brief = words.covering(coverage(low, high, truth), samples.source.truth)
         self.heading.set(whole, shorter=brief)
 
@@ -92,7 +94,7 @@ class IntervalsView(CoefficientView):
         ends = np.array([samples.low[sample, at], samples.high[sample, at]])
         spread, has_interval = span[1] - span[0], not np.isnan(ends).any()
         if has_interval:
-            self.marked.set([sample + 1] * 2, within_reach(ends, span))
+            self.marked.set([sample + 1] * 2, np.clip(ends, *span))
         if labelled:
             name = parameter_name(frame.board, at)
             text = words.one_sample(samples.fits, sample, at, name, spread)
@@ -109,9 +111,7 @@ class IntervalsView(CoefficientView):
             self.hits.setPen(self.theme.pen(self.theme.palette.line, 2 if few else 0))
         for line, which in ((self.hits, ~(lacking | missed)), (self.missed, missed)):
             x = shown[which] + 1
-            line.set(
-                *segments(x, within_reach(low[which], span), x, within_reach(high[which], span))
-            )
+            line.set(*segments(x, np.clip(low[which], *span), x, np.clip(high[which], *span)))
         margin = 4 * self.pixel[1]
         middles = np.clip(samples.fits.parameters[shown[missed], at], span[0], span[1])
         self.miss_dots.set(shown[missed] + 1, middles)
