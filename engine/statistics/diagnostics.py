@@ -67,12 +67,12 @@ def diagnose(fit: Fit, X: ArrayLike, y: ArrayLike, rows: ArrayLike | None = None
 
     leverage[leverage > 1 - 1e-13 - 10 * error] = 1.0
     noise = 0.0 if is_perfect(fit) else noise_of(fit)
-    pearson = np.where(residual == 0, 0.0, residual / np.sqrt(weight))
-    studentised = pearson / (noise * np.sqrt(1 - leverage))
-    studentised[(leverage == 1) | (noise == 0)] = np.nan
+    studentised = residual / (noise * np.sqrt(weight * (1 - leverage)))
+    studentised[residual == 0] = 0.0  # also where the weight is 0
+    studentised[leverage == 1 if noise else slice(None)] = np.nan
     cooks_distance = studentised**2 * leverage / (fit.rank * (1 - leverage))
 
-    vif, notes = variance_inflation(setup.design), _notes(fit, leverage)
+    vif, notes = variance_inflation(setup.design), _notes(fit, leverage, noise)
     return Diagnostics(numbers, leverage, studentised, cooks_distance, vif, fit.rank, notes)
 
 
@@ -87,18 +87,18 @@ def is_perfect(fit: Fit) -> bool:
     setup = fit.setup
     if setup is None or setup.optimum is None or setup.model.classifies or setup.penalties:
         return False
-    rounding = 1e-15 * float(np.abs(setup.design.y).max())
+    rounding = 1e-15 * float(max(setup.design.y.max(), -setup.design.y.min()))
     return fit.rows == fit.rank or setup.optimum.root_loss <= rounding
 
 
 def _scores_and_distances(best: Predictor, root: Floats, X: Floats) -> tuple[Floats, Floats]:
     """θᵀx and xᵀ(XᵀWX)⁻¹x for each row. With (XᵀWX)⁻¹ = CCᵀ the second is ‖Cᵀx‖²."""
     score, distance = np.empty(len(X)), np.empty(len(X))
+    both = np.vstack([best.basis_coefficients, root.T])  # θᵀ above Cᵀ, for one product
     for span in spans(len(X), 2 * best.basis.size):
-        x = best.basis.expand(X[span])
-        whitened = root.T @ x
-        score[span] = best.basis_coefficients @ x
-        distance[span] = np.einsum("ij,ij->j", whitened, whitened)
+        product = both @ best.basis.expand(X[span])
+        score[span] = product[0]
+        np.einsum("ij,ij->j", product[1:], product[1:], out=distance[span])
     return score, distance
 
 
@@ -158,9 +158,9 @@ def _fitted_data(fit: Fit, setup: FitSetup, X: ArrayLike, y: ArrayLike) -> tuple
     return X, 2 * y - 1 if design.classes else y
 
 
-def _notes(fit: Fit, leverage: Floats) -> tuple[str, ...]:
+def _notes(fit: Fit, leverage: Floats, noise: float) -> tuple[str, ...]:
     notes = []
-    if is_perfect(fit):
+    if not noise:
         notes.append(PERFECT)
     elif fixed := int(np.count_nonzero(leverage == 1)):
         notes.append(
