@@ -14,6 +14,7 @@ from gui.board.keys import Offer
 from gui.panels.terms import TermsTab
 from gui.session.session import Session
 from gui.text.introductions import model_sentence
+from gui.views.topics import keeping_topic
 from gui.widgets.controls import Bind, Button, CheckBox, Control, Item, Note, Pick, Spec, setting
 from gui.widgets.popover import PopoverButton
 from gui.widgets.slider import Scale, Slider, option_control, whole_numbers
@@ -25,7 +26,7 @@ def model_pick(session: Session) -> Pick:
     def switch(board: Board, model: str) -> Board:
         # The regression plane is entered on purpose: from two classes, Linear means the line.
         keeps_plane = MODELS[model].classifies or len(board.numeric_features) > 2
-        return presets.with_task(board, model, board.is_plane and keeps_plane)
+        return keeping_topic(board, presets.with_task(board, model, board.is_plane and keeps_plane))
 
     bind = Bind(
         lambda b: b.settings.model, lambda b, m: b if m == b.settings.model else switch(b, m)
@@ -84,7 +85,7 @@ def _with_plane(board: Board, plane: bool) -> Board:
         return with_own_lines(board, True)
     if not plane and board.roles.off_axis and not board.drawn:
         return with_columns(board, (board.roles.across,), board.roles.target)
-    return presets.with_task(board, board.settings.model, plane)
+    return keeping_topic(board, presets.with_task(board, board.settings.model, plane))
 
 
 def _feature_counts(board: Board) -> tuple[Item, Item]:

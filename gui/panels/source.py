@@ -15,6 +15,7 @@ from gui.board.keys import Offer
 from gui.panels.columns import column_controls
 from gui.session.session import Session
 from gui.text.readouts import drop_reason
+from gui.views.topics import keeping_topic
 from gui.widgets.controls import (
     Bind,
     Button,
@@ -88,14 +89,16 @@ class ExampleChoice(DropDownList):
     def __init__(self, session: Session) -> None:
         spec = Spec(Offer.DATA, "Load an example", "Generated points, or a real data set.")
         options = [Item(key, title) for key, title in SOURCES.items()]
-        super().__init__(
-            session, spec, Bind(_source, presets.started_from), lambda _: options, False
-        )
+        super().__init__(session, spec, Bind(_source, with_example), lambda _: options, False)
         self.combo.setPlaceholderText("Load an example…")
 
     def edit(self, bind: Bind, value: Any, merge: object = None) -> None:
         self.session.data_picked.emit(bind.set(self.session.board, value), f"Load {SOURCES[value]}")
         self.sync(self.session.frame)  # the user may have cancelled
+
+
+def with_example(board: Board, key: str) -> Board:
+    return keeping_topic(board, presets.started_from(board, key))
 
 
 def _source(board: Board) -> str | None:

@@ -5,7 +5,7 @@ from engine.numerals import number, shortened
 from engine.solvers.solver import SOLVERS
 from gui.board.board import Board
 
-LONGEST_NAME = 14
+LONGEST_NAME = 20
 
 
 def task_sentence(board: Board) -> str:

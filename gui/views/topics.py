@@ -64,3 +64,11 @@ def with_topic(board: Board, topic: Topic) -> Board:
 
 def is_current(board: Board, topic: Topic) -> bool:
     return set(side_views(board)) == set(side_views(with_topic(board, topic)))
+
+
+def keeping_topic(old: Board, new: Board) -> Board:
+    """After a change of task or data, the topic that was up has the views that suit the new one."""
+    topic = next((each for each in TOPICS if is_current(old, each)), None)
+    if topic is None or old.is_guided or is_current(new, topic):
+        return new
+    return with_topic(new, topic)

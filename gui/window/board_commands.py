@@ -13,6 +13,7 @@ from gui.board.columns import fitted_to_data
 from gui.board.groups import groups
 from gui.board.keys import Offer, Shown
 from gui.board.notation import Notation
+from gui.panels.source import with_example
 from gui.session.interaction import Tool
 from gui.session.playback import SPEEDS
 from gui.session.session import Session
@@ -174,7 +175,7 @@ def _data(session: Session) -> Iterator[Command]:
         return session.board.offers(Offer.DATA)
 
     def pick(key: str, title: str) -> None:
-        session.data_picked.emit(presets.started_from(session.board, key), f"Load {title}")
+        session.data_picked.emit(with_example(session.board, key), f"Load {title}")
 
     for menu, sources in (("Generate", SHAPES), ("Real data", EXAMPLES)):
         for key, source in sources.items():

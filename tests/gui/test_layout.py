@@ -198,3 +198,12 @@ def test_an_overlay_has_its_options_under_the_plot(user):
     ]
     user.press("Nearest neighbours (KNN)")
     assert not bar.height()
+
+
+def test_a_topic_stays_up_through_a_change_of_task(user):
+    user.choose("data-line")
+    user.press("2 features")
+    assert keys_in_sight(user) == ["data", "surface", "loss"]
+    user.press("Check")
+    user.choose("data-challenger")
+    assert "calibration" in keys_in_sight(user) and "qq" not in keys_in_sight(user)
