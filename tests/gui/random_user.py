@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QSlider,
+    QToolButton,
 )
 
 import engine
@@ -42,6 +43,7 @@ BUTTON = st.sampled_from([LEFT, LEFT, LEFT, RIGHT, Qt.MouseButton.MiddleButton])
 KEYS = [
     *("Space", "Left", "Right", "Home", "End", "PgDown", "PgUp", "Ctrl+Z", "Ctrl+Y", "Del", "Esc"),
     *("Return", "Shift+Up", "Shift+Left", "Ctrl+Right", "Tab", "F6", "N", "L", "C", "P", "F"),
+    *("K", "O", "Shift+O", "R", "M"),
 ]
 TYPED = ["0", "1", "-3", "2,5", "1e-9", "1e9", "7", "300", "", "abc", "0.999"]
 FORMS = ["{}"] * 5 + ["log({})", "sqrt({})", "C({})", "I({}^2)", "I(1/{})"]
@@ -52,6 +54,11 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
 def opens_a_dialog(command):
     return command.menu.startswith(("File", "Help")) or command.title.endswith("…")
+
+
+def has_menu(widget):
+    """Pressing it would wait for a choice."""
+    return hasattr(widget, "menu") and widget.menu() is not None
 
 
 def words(view):
@@ -114,7 +121,7 @@ class RandomUser(RuleBasedStateMachine):
             if widget.isVisible()
             and widget.isEnabled()
             and not widget.accessibleName().endswith("…")
-            and widget.accessibleName() != "Copy"  # its menu would wait for a choice
+            and not has_menu(widget)
         ]
         return usable[pick % len(usable)] if usable else None
 
@@ -165,10 +172,19 @@ class RandomUser(RuleBasedStateMachine):
     def key(self, name):
         target, keys = QApplication.focusWidget() or self.window, QKeySequence(name)[0]
         self.may_remove = name not in ("PgDown", "PgUp")
-        if not (isinstance(target, QComboBox) or target.accessibleName().endswith(("…", "Copy"))):
+        if not (
+            isinstance(target, QComboBox)
+            or has_menu(target)
+            or target.accessibleName().endswith("…")
+        ):
             QTest.keyClick(target, keys.key(), keys.keyboardModifiers())
 
-    @rule(menu=st.sampled_from(["", "", "View/Show", "Data/", "Lessons"]), pick=PICK)
+    @rule(
+        menu=st.sampled_from(
+            ["", "", "View/Views", "View/On the plot", "View/Topic", "Data/", "Lessons"]
+        ),
+        pick=PICK,
+    )
     def command(self, menu, pick):
         commands = self.window.commands
         keys = [
@@ -187,6 +203,14 @@ class RandomUser(RuleBasedStateMachine):
         if widget := self.one(QAbstractButton, pick):
             self.may_remove = widget.accessibleName() in REMOVING
             QTest.mouseClick(widget, LEFT, PLAIN, QPoint(8, widget.height() // 2))
+
+    @rule(pick=PICK, option=PICK)
+    def pick_a_view(self, pick, option):
+        found = self.window.workspace.findChildren(QToolButton)
+        if menus := [each.menu() for each in found if each.isVisible() and has_menu(each)]:
+            (menu := menus[pick % len(menus)]).aboutToShow.emit()
+            if actions := [each for each in menu.actions() if each.isEnabled()]:
+                actions[option % len(actions)].trigger()
 
     @rule(pick=PICK, share=SHARE)
     def slide(self, pick, share):
