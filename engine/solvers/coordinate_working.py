@@ -25,20 +25,23 @@ def one_step(work: Working, j: int, new: Floats, slope: float, curvature: float)
         f"The slope along @[{j}]{but}",
         "This step moves one parameter, number j, so it needs only that entry of the gradient.",
         (
-            Tex(f"g=[{smooth.formulas.first.replace('#', 'n')}]_j"),
+            Tex(rf"g=\left[{smooth.formulas.first.replace('#', 'n')}\right]_j"),
             *smooth.scaled_sum(top, n, np.asarray(g), penalty, digits),
         ),
     )
     hint = "The Hessian's diagonal entry for this parameter."
     times = curvature / (smooth.objective.partial_derivatives(work.theta, j)[1] or curvature)
-    caption, formula = f"The curvature along @[{j}]", f"[{smooth.formulas.second}]_{{jj}}"
+    caption, formula = (
+        f"The curvature along @[{j}]",
+        rf"\left[{smooth.formulas.second}\right]_{{jj}}",
+    )
     if times > 1.5:
         caption += f", times t = {times:,.0f} so that the step does not overshoot"
         formula = r"t\," + formula
     yield Line(caption, hint, (Tex(f"h={formula}"), "=", Numbers(h, digits)))
     yield Line(
-        "The top of the fraction",
-        "The lowest point of the parabola with this slope and this curvature is at z / h.",
+        "Without the lasso, the lowest point is at z / h" if t else "The lowest point is at z / h",
+        "The loss along this parameter is taken as the parabola with slope g and curvature h.",
         (
             *(Tex("z=h@_j-g"), "=", Numbers(h, digits), "·", Numbers(old, digits)),
             *("−" if g >= 0 else "+", Numbers(abs(g), digits), "=", Numbers(z, digits)),
@@ -53,7 +56,11 @@ def one_step(work: Working, j: int, new: Floats, slope: float, curvature: float)
         else f"The run ends here; one more step would give this @[{j}]",
         "The other parameters stay as they are. The next step moves the next one.",
         (
-            *(Tex("@_j=S/h" if t else "@_j=z/h"), "=", Numbers(h * value, digits)),
+            *(
+                Tex(rf"@_j={'S' if t else 'z'}\cdot\frac{{1}}{{h}}"),
+                "=",
+                Numbers(h * value, digits),
+            ),
             *("·", Numbers(1 / h, digits), "=", Numbers(value, DIGITS)),
         ),
     )

@@ -109,7 +109,7 @@ class LandscapeView(View):
                 roomy = self.height() >= self.theme.px(ROOMY)
                 listed = keys(board, loss_slice, rival, self.theme, roomy, self.is_live)
                 if loss_slice.is_split:
-                    listed = listed[: 2 * bool(rival)] + self.region.keys(loss_slice, roomy)
+                    listed = listed[: 2 * bool(rival)] + self.region.keys(loss_slice)
                 self.set_keys(listed, keep_room=rough)
             self._frame(board, solution.board, loss_slice, rival)
             self._wanted = part_of(self._whole, board.display.landscape_zoom)

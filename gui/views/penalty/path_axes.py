@@ -11,7 +11,7 @@ from engine.types import Floats, Span
 from gui.views.plotting.axis import Ticks, round_ticks
 
 _ZERO_GAP = 0.12  # of the powers of ten on show, between the least of them and λ = 0
-_WIDE = 12  # weights that grow by more than this along the rest of the path need a log axis
+_WIDE = 8  # weights that reach so many times their usual size need a log axis
 
 
 def _power_text(power: int) -> str:
@@ -55,7 +55,7 @@ class StrengthAxis:
     def __call__(self, span: Span, room: float) -> Ticks:
         least = 0.6 * (span[1] - span[0]) / max(room, 1.0)
         powers = range(self.high, self.low - 1, -math.ceil(least))
-        clear = [power for power in reversed(powers) if power - self.zero > 0.7 * least]
+        clear = [power for power in reversed(powers) if power - self.zero > 0.9 * least]
         return [(self.zero, "0"), *((power, _power_text(power)) for power in clear)]
 
 
@@ -66,13 +66,10 @@ class WeightAxis:
     unit: float = 0.0
 
     @classmethod
-    def suited_to(cls, weights: Floats) -> Self:
-        """`weights` has a row for each λ, the least first."""
-        sizes = np.abs(weights).max(axis=1, initial=0.0)
-        sizes = sizes[sizes > 0]
-        early = sizes[len(sizes) * 3 // 5] if len(sizes) else 0.0
-        is_wide = early > 1e-300 and sizes.max() > _WIDE * early
-        return cls(10.0 ** math.floor(math.log10(early)) if is_wide else 0.0)
+    def suited_to(cls, weights: Floats, usual: float) -> Self:
+        """`usual` is the least weight with which one term would account for the whole fit."""
+        is_wide = 1e-300 < usual < np.abs(weights).max() / _WIDE
+        return cls(10.0 ** math.floor(math.log10(usual)) if is_wide else 0.0)
 
     def place(self, weights: Floats) -> Floats:
         return np.arcsinh(2 * weights / self.unit) if self.unit else weights

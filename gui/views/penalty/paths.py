@@ -30,6 +30,7 @@ from gui.widgets.theme import Theme
 
 MOST_COLOURED = 12  # the paths of smaller weights are grey, and named under the pointer
 LONGEST_NAME = 18
+NAME_ROOM = 70  # the side, in pixels, of the share of the plot that each name needs
 KEY_STEP = 0.1  # of a power of ten
 
 
@@ -58,6 +59,7 @@ class Paths:
     """Each array has a row for each λ, the least first, and a column for each term."""
 
     axis: StrengthAxis
+    weight_axis: WeightAxis
     places: Floats
     coefficients: Floats
     scales: Floats
@@ -65,6 +67,10 @@ class Paths:
     @property
     def weights(self) -> Floats:
         return self.coefficients * self.scales
+
+    @property
+    def heights(self) -> Floats:
+        return self.weight_axis.place(self.weights)
 
 
 def _paths(fit: Fit, penalty: type[Penalty], monitor: Monitor) -> Paths:
@@ -84,7 +90,22 @@ def _paths(fit: Fit, penalty: type[Penalty], monitor: Monitor) -> Paths:
         standardise=settings.standardise,
         **others,
     )
-    return Paths(axis, np.log10(strengths), path.parameters[:, : len(path.terms)], path.scales)
+    coefficients, spread = (
+        path.parameters[:, : len(path.terms)],
+        1 if data.classes else data.y_spread,
+    )
+    up = WeightAxis.suited_to(
+        coefficients * path.scales, (spread * path.scales / data.deviations).min()
+    )
+    return Paths(axis, up, np.log10(strengths), coefficients, path.scales)
+
+
+def _clearest(heights: Floats, own: Floats) -> tuple[int, bool]:
+    """Where a path is farthest from the others and from 0, and whether it has more room above."""
+    gaps = np.column_stack([heights, np.zeros(len(own))]) - own[:, None]
+    above, below = (np.where(side > 0, side, np.inf).min(axis=1) for side in (gaps, -gaps))
+    row = int(np.where(own != 0, np.minimum(above, below), 0.0).argmax())
+    return row, bool(above[row] >= below[row])
 
 
 class PathsView(View):
@@ -108,7 +129,7 @@ class PathsView(View):
         self.scene().addItem(self.prompt)
         self.paths: Deferred[Paths] = Deferred(session, self)
         self.paths.arrived.connect(self.refresh)
-        self.weight_axis, self.coloured = WeightAxis(), np.arange(0)
+        self.coloured = np.arange(0)
         self._task: object = None
         self._postponed = False
 
@@ -155,7 +176,7 @@ class PathsView(View):
             self.pointed.set()
             self.readout.set()
             return
-        row, heights = np.abs(paths.places - at.x).argmin(), self.weight_axis.place(paths.weights)
+        row, heights = np.abs(paths.places - at.x).argmin(), paths.heights
         term = int(np.abs(heights[row] - at.y).argmin())
         lines = [shortened(self.session.frame.terms[term], 2 * LONGEST_NAME)]
         lines.append(f"λ = {number(10 ** paths.places[row])}")
@@ -198,20 +219,21 @@ class PathsView(View):
         self.hover(None)
         if paths is None:
             return
-        board, weights = frame.board, paths.weights
-        self.weight_axis = WeightAxis.suited_to(weights)
-        heights = self.weight_axis.place(weights)
+        board, heights = frame.board, paths.heights
         low, high = span_of(np.append(heights, 0.0), 0.08) or (-1.0, 1.0)
-        up = low, high + 0.08 * (high - low)  # room for a name
-        self.x_axis.ticker, self.y_axis.ticker = paths.axis, self.weight_axis
+        up = low - 0.08 * (high - low), high + 0.08 * (high - low)  # room for a name
+        self.x_axis.ticker, self.y_axis.ticker = paths.axis, paths.weight_axis
         settable = self.is_live and board.offers(shown_penalty(board).strength.key)
         self.set_axes(
             (paths.axis.span, up),
             "λ" + " (click to set)" * settable,
-            "scaled weight" if board.settings.standardise else "weight",
+            "weight × sd" if board.settings.standardise else "weight",
         )
         self.zero.set(paths.axis.span, [0, 0])
-        by_size = np.argsort(-np.abs(heights).mean(axis=0), kind="stable")
+        shares = np.abs(heights) / np.maximum(np.abs(heights).max(axis=1, keepdims=True), 1e-300)
+        by_size = np.argsort(-shares.mean(axis=0), kind="stable")
+        room = self.box.width() * self.box.height() / self.theme.px(NAME_ROOM) ** 2
+        named = by_size[: max(4, int(room))]
         self.coloured, rest = np.sort(by_size[:MOST_COLOURED]), by_size[MOST_COLOURED:]
         lifted = np.vstack([heights[:, rest], np.full(len(rest), np.nan)])
         self.others.set(np.tile(np.append(paths.places, np.nan), len(rest)), lifted.T.ravel())
@@ -220,8 +242,9 @@ class PathsView(View):
             name.set()
         for term, line, name in zip(self.coloured, self.lines, self.names, strict=False):
             line.set(paths.places, heights[:, term])
-            text = shortened(frame.terms[term], LONGEST_NAME)
-            name.set(text, paths.places[0], heights[0, term], (0, 1))
+            text = shortened(frame.terms[term], LONGEST_NAME) * (term in named)
+            row, is_above = _clearest(heights[:, self.coloured], heights[:, term])
+            name.set(text, paths.places[row], heights[row, term], (0.5 * bool(row), is_above))
 
     def _mark(self, frame: Frame, paths: Paths, place: float) -> None:
         """The present λ, and on it the weights of the fit that is on show."""
@@ -229,7 +252,7 @@ class PathsView(View):
         self.present.set([place, place], up)
         heights = np.empty(0)
         if predictor is not None and len(predictor.coefficients) == len(paths.scales):
-            heights = self.weight_axis.place(predictor.coefficients * paths.scales)[self.coloured]
+            heights = paths.weight_axis.place(predictor.coefficients * paths.scales)[self.coloured]
         for at, dots in enumerate(self.dots):
             dots.set(
                 *((place, within_reach(heights[at : at + 1], up)) if at < len(heights) else ())

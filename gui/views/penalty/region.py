@@ -21,6 +21,7 @@ from gui.widgets.controls import CheckBox, Control, Spec, shown
 from gui.widgets.theme import translucent
 
 SUMMED = "loss-with-penalty"  # a key of `Display.shown`
+ROOMY = 400  # a lower view keeps its legend to one line
 
 
 def is_wanted(board: Board) -> bool:
@@ -79,7 +80,7 @@ class RegionMarks:
         spans = zip(contour, self.view.ranges, strict=True)
         self.contour.set(*(low + shares * (high - low) for shares, (low, high) in spans))
 
-    def keys(self, loss_slice: LossSlice, roomy: bool) -> list[LegendEntry]:
+    def keys(self, loss_slice: LossSlice) -> list[LegendEntry]:
         colours = self.view.theme.palette
         listed = [
             LegendEntry("equal penalty", self.colour),
@@ -88,4 +89,4 @@ class RegionMarks:
         ]
         if loss_slice.lowest is not None:
             listed.append(LegendEntry("least loss", colours.accent, symbol="+"))
-        return listed if roomy else listed[:2]
+        return listed if self.view.height() >= self.view.theme.px(ROOMY) else listed[:2]
