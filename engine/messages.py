@@ -37,8 +37,8 @@ def rank_deficient(setup: FitSetup, names: Sequence[str], separated: bool) -> st
     terms = term_names(names, basis.degree)
     if data.rows < data.size:
         return (
-            f"{count(data.rows, 'point')} cannot settle {data.size} parameters, so many fits are "
-            f"equally good. Add at least {count(data.size - data.rows, 'more point')}"
+            f"{count(data.rows, 'point')} cannot determine {data.size} parameters, so many fits "
+            f"are equally good. Add at least {count(data.size - data.rows, 'more point')}"
             f"{' or lower the degree' if basis.degree > 1 else ''}."
         )
     column, combination = next(iter(setup.redundant.items()))
@@ -74,7 +74,7 @@ def imprecise(setup: FitSetup, names: Sequence[str], cause: PrecisionLoss) -> st
         feature, value = cause.outlier
         return (
             f"{names[feature]} = {number(value)} is so far from the other values that rounding "
-            f"blurs the terms, and this fit cannot be trusted. Correct or remove that point{lower}."
+            f"errors are too large to trust this fit. Correct or remove that point{lower}."
         )
     remedy = "Leave out any column that repeats others"
     if cause.in_penalty:
@@ -85,7 +85,8 @@ def imprecise(setup: FitSetup, names: Sequence[str], cause: PrecisionLoss) -> st
         remedy += ", add an intercept"
     else:
         what, remedy = "The terms are so nearly alike on these points", "Spread the points out"
-    return f"{what} that rounding spoils this fit. {remedy}{lower or ' or use fewer features'}."
+    remedy += lower or " or use fewer features"
+    return f"{what} that rounding errors make this fit wrong. {remedy}."
 
 
 def separated(setup: FitSetup, names: Sequence[str], separation: Separation) -> str:
@@ -98,15 +99,10 @@ def separated(setup: FitSetup, names: Sequence[str], separation: Separation) -> 
         where = f"by {name}" if _names_a_level(name) else where
     else:
         where = _direction(setup, names, separation)
-    if separation.complete:
-        return (
-            f"The classes are separable {where}, so the weights would grow for ever. "
-            "One point on the wrong side settles them, and so does a ridge penalty."
-        )
+    exception = ", except for points on the boundary (quasi-separation)" * (not separation.complete)
     return (
-        f"The classes are separable {where}, but for points on the boundary itself "
-        "(quasi-separation), so the weights would grow for ever. "
-        "One point on the wrong side settles them, and so does a ridge penalty."
+        f"The classes are separable {where}{exception}, so the weights would grow without end. "
+        "Add a point on the wrong side, or a ridge penalty."
     )
 
 

@@ -199,7 +199,9 @@ class LimitMark(QWidget):
         self.setFixedHeight(self.fontMetrics().height() + 6)
         if (notch, text) != (self.notch, self.text):
             self.notch, self.text = notch, text
-            stable = "Below this rate descent is sure to settle; above it, it may oscillate."
+            stable = (
+                "Below this rate descent is sure to converge. Above it, it may go back and forth."
+            )
             exact = "The stability limit: below this rate descent converges, and above it diverges."
             describe(self, text, stable if is_bound else exact)
             self.update()

@@ -25,7 +25,7 @@ from gui.widgets.theme import Theme
 NOTCHES = 2_000
 PROGRESS_MS = 250
 USUAL_MESSAGE = (
-    "The classes are separable along 0.7 x + 0.7 y, so the weights would grow for ever. " * 2
+    "The classes are separable along 0.7 x + 0.7 y, so the weights would grow without end. " * 2
 )
 
 

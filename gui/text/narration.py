@@ -107,7 +107,7 @@ def outcome(frame: Frame) -> str:
     if frame.at_end:
         return _ending(frame, fit)
     if frame.step_predictor is not None and frame.step_predictor is frame.timeline.by_hand:
-        invitation = " Press Play to let the solver take it from here."
+        invitation = " Press Play, and the solver goes on from it."
         return "This is your own fit." + invitation * board.offers(Offer.SOLVER)
     if part := frame.timeline.part(frame.step):
         numbers = " Working shows the numbers." * (board.display.tab != Shown.WORKING)
@@ -115,7 +115,7 @@ def outcome(frame: Frame) -> str:
     if frame.step == 0:
         symbol = board.display.notation.symbol
         if board.settings.start is not None:
-            return "This is where the solver starts. Press Play to watch it go."
+            return "This is where the solver starts. Press Play to watch it."
         state = "there is no boundary yet" if board.classifies else "the fit is flat"
         return f"At the start {symbol} = 0, so {state}. Guess where it will go, then press Play."
     if fit.status in (Status.SEPARABLE, Status.QUASI_SEPARABLE):
@@ -159,7 +159,7 @@ def counter(frame: Frame) -> str:
     if timeline.series:
         return f"{timeline.series.noun} {int(frame.playhead):,} of {timeline.series_length:,}"
     if timeline.last < len(timeline.parts):
-        return f"part {frame.step + 1} of {timeline.last + 1}" if timeline.last else "in one go"
+        return f"part {frame.step + 1} of {timeline.last + 1}" if timeline.last else "no steps"
     return f"step {frame.step:,} of {timeline.last:,}"
 
 

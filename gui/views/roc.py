@@ -36,8 +36,8 @@ def _rate_ticks(span: Span, room: float) -> Ticks:
 class RocView(View):
     key, title, group = Shown.THRESHOLD, "Threshold and ROC", Group.TRY
     hint = (
-        "The ROC curve shows, for every threshold, the share of positives caught (true positive "
-        "rate) against the share of negatives wrongly flagged (false positive rate)."
+        "For every threshold, the ROC curve shows the share of positives that are found, against "
+        "the share of negatives that are wrongly called positive."
     )
 
     def __init__(self, session: Session, theme: Theme) -> None:

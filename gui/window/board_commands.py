@@ -24,8 +24,8 @@ from gui.widgets.commands import Command
 TOOLS = {
     Tool.POINT: ("Point", "P", "Click to add a point; drag one to move it"),
     Tool.SPRAY: ("Spray", "S", "Hold and move to spray a cloud of points"),
-    Tool.ERASE: ("Erase", "E", "Rub out points"),
-    Tool.SELECT: ("Select", "V", "Drag a box round points, then move or delete them"),
+    Tool.ERASE: ("Erase", "E", "Hold and move to remove points"),
+    Tool.SELECT: ("Select", "V", "Drag a box around points, then move or delete them"),
     Tool.FLIP: (
         "Flip",
         "X",

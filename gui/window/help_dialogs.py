@@ -12,7 +12,7 @@ from gui.widgets.commands import MENUS
 from gui.widgets.shell import Shell
 
 ON_THE_PLOT = (
-    ("Click", "Add a point, or use the tool in hand"),
+    ("Click", "Add a point, or use the chosen tool"),
     ("Right-click", "Add a point of the other class"),
     ("Shift+click", "Add a point to the selection"),
     ("Wheel", "Zoom"),

@@ -49,7 +49,7 @@ def test_hard_case(name):
 @pytest.mark.parametrize(
     ("name", "options", "words"),
     [
-        ("complete_separation", {}, ["x = 4.5", "for ever", "wrong side"]),
+        ("complete_separation", {}, ["x = 4.5", "without end", "wrong side"]),
         ("quasi_separation_dummy", {}, ["treated = 0", "quasi-separation"]),
         ("collinear_units", {}, ["kelvin", "celsius"]),
         ("vertical_line", {}, ["values of x are equal"]),

@@ -105,7 +105,7 @@ class FitLine(Overlay):
         y, (bottom, top) = y[~np.isnan(y)], self.view.ranges[1]
         if frame.board.is_plane or not len(y):
             lost = not len(y) and frame.predictor is not None and not frame.predictor.is_zero
-            return " (out of sight)" * lost
+            return " (outside the plot)" * lost
         return (
             " (below the plot ↓)"
             if y.max() < bottom

@@ -85,7 +85,7 @@ class LikelihoodMarks(Comparison[_Found]):
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        hint = "Move the bells to the likeliest line with no slope, which lies at the mean."
+        hint = "Centre the noise on the likeliest line with no slope, which lies at the mean."
         return [
             CheckBox(session, Spec(cls.key, "Compare a flat line", hint, _can_be_flat), shown(FLAT))
         ]

@@ -265,7 +265,7 @@ def test_a_point_that_the_fit_cannot_do_without_gets_a_sentence(user):
     user.session.interact(hover=row)
     user.settle()
     text = user.overlay("without-point").label.toPlainText()
-    assert text == f"without row {row + 1}, the points do not settle the fit"
+    assert text == f"without row {row + 1}, the points do not determine the fit"
 
 
 def test_a_crowded_view_catches_up_before_a_drag_ends(user):

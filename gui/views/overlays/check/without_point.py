@@ -28,7 +28,7 @@ from gui.widgets.feature import Group
 OBSTACLES = {
     Status.NO_DATA: "there are no points",
     Status.ONE_CLASS: "there is only one class",
-    Status.RANK_DEFICIENT: "the points do not settle the fit",
+    Status.RANK_DEFICIENT: "the points do not determine the fit",
     Status.SEPARABLE: "the classes are separable",
     Status.QUASI_SEPARABLE: "the classes are separable",
 }
