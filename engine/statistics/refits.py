@@ -33,6 +33,7 @@ BATCH_CELLS = 32_768  # samples × rows that are solved at once
 _FEW = 8  # samples at a time, where each is solved alone
 _MOST_TERMS = 40  # past this, one sample at a time is as quick
 _LEAST_VARIANCE = 1e-6  # as a share of the reference's; less could be a constant term
+_MOST_CANCELLED = 1e-10  # as a ratio of squares
 _MOST_ERROR = 1e-8  # of the reference's factorisation
 
 
@@ -305,6 +306,9 @@ class _Batched:
                 theta[which], split = minimise(rest, len(which), start, setup.may_separate)
                 separated[which] = split
                 left &= np.isnan(theta[:, 0])
+        if not classifies:
+            left |= self._cancels(theta)
+            theta[left] = np.nan
         out.basis_coefficients[:] = self.best.basis_coefficients + theta @ self.to_basis.T
         theta[separated], out.statuses[separated] = np.nan, Status.SEPARABLE
         out.parameters[:] = self.best.parameters + theta @ self.to_parameters.T
@@ -312,6 +316,13 @@ class _Batched:
         if with_errors and not setup.penalties:
             self._measure(out, batch, theta, n)
         return left
+
+    def _cancels(self, theta: Floats) -> Mask:
+        """Where the move takes away nearly all of a reference fit that a huge outlier made."""
+        rest = theta - self.zero
+        return np.asarray(
+            np.einsum("ij,ij->i", rest, rest) < _MOST_CANCELLED * self.zero @ self.zero
+        )
 
     def _measure(self, out: Refits, batch: Batch, theta: Floats, n: Floats) -> None:
         """The covariance is H⁻¹/n for a classifier, and 2s²H⁻¹/n for squared error."""

@@ -1,7 +1,6 @@
 """Drawing and fitting other samples: one computation, which every view of them shares."""
 
 import math
-import time
 from functools import partial
 from typing import NamedTuple
 
@@ -16,10 +15,10 @@ from gui.board.sample_sources import Source, source_of
 from gui.board.samples import Samples, drawn, with_options
 from gui.board.solution import Solution
 from gui.session.cost import is_quick_to_test
+from gui.session.deadline import INLINE_SECONDS, cancel_after
 from gui.session.session import Session
 from gui.session.worker import Job, Worker
 
-INLINE_SECONDS = 0.006
 PART_SECONDS = 0.15  # a long job shows what it has this often
 
 
@@ -129,16 +128,10 @@ class Sampling(Worker):
     def _answer_within_a_frame(self, frame: Frame, request: Request) -> bool:
         if self._kind(request) == self._slow or not is_quick_to_test(frame):
             return False
-        deadline = time.thread_time() + INLINE_SECONDS
-
-        def watch_the_clock(_: float) -> None:
-            if time.thread_time() > deadline:
-                raise Cancelled
-
-        count = frame.board.display.sample.count
+        count, monitor = frame.board.display.sample.count, cancel_after(INLINE_SECONDS)
         try:
-            with monitored(watch_the_clock):
-                self._answer = _answer(request, None, count, math.inf, watch_the_clock)
+            with monitored(monitor):
+                self._answer = _answer(request, None, count, math.inf, monitor)
         except Cancelled:
             self._slow = self._kind(request)
             return False

@@ -129,6 +129,14 @@ def test_data_far_from_zero_or_from_one_keeps_its_digits(model, shift, unit, deg
     assert np.isfinite(result.standard_errors).all()
 
 
+@pytest.mark.parametrize("column", [0, 1])
+def test_a_huge_outlier_does_not_spoil_the_samples_that_miss_it(column):
+    X, y = data("linear", features=1)
+    (X[:, 0], y)[column][0] = 1e14
+    result = bootstrap(X, y, samples=20)
+    np.testing.assert_allclose(result.parameters, one_by_one(result, X, y), rtol=1e-7)
+
+
 def test_a_fit_made_alone_predicts_as_well_far_from_zero(monkeypatch):
     X, y = data("linear", features=1)
     together = bootstrap(X + 1e7, y, 5, degree=3).fits.scores(X + 1e7)
