@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.linear_model import LassoCV
 from sklearn.model_selection import PredefinedSplit
 
-from engine.statistics.penalty_path import penalty_path
+import engine
 
 SIZES = ["500x10", "100000x20", "60x3", "5000x15", "2000x60", "300000x5"]
 STRENGTHS, FOLDS = 100, 10
@@ -34,7 +34,7 @@ def main(sizes):
     for size in sizes:
         rows, features = map(int, size.split("x"))
         X, y, folds = data(rows, features)
-        top = penalty_path(X, y).strengths[0]
+        top = engine.penalty_path(X, y).strengths[0]
         strengths, own, other = np.geomspace(top, top / 1000, STRENGTHS), [], []
         peer = LassoCV(alphas=strengths / 2, cv=PredefinedSplit(folds))
         for _ in range(max(3, min(15, 10_000_000 // X.size))):

@@ -7,7 +7,6 @@ from sklearn.model_selection import PredefinedSplit
 
 import engine
 from engine.fitting import optimum_of
-from engine.statistics.penalty_path import penalty_path
 from tests.engine.solvers.test_lasso import X, Y
 
 FOLDS = np.arange(80) % 4
@@ -15,7 +14,7 @@ STRENGTHS = [0.02, 3.0, 1e-4, 0.3, 0.02, 0.0]
 
 
 def assert_as_single_fits(x, y, penalty, strengths, folds, tolerance=1e-7, **settings):
-    path = penalty_path(x, y, penalty, strengths, folds, **settings)
+    path = engine.penalty_path(x, y, penalty, strengths, folds, **settings)
     for at, strength in enumerate(strengths):
         chosen = engine.Settings(**settings, **{penalty: strength})
         best = optimum_of(x, y, chosen)
@@ -59,7 +58,7 @@ def test_awkward_folds_have_losses(penalty):
 
 
 def test_it_agrees_with_lasso_cv():
-    path = penalty_path(X, Y["linear"], folds=FOLDS)
+    path = engine.penalty_path(X, Y["linear"], folds=FOLDS)
     peer = LassoCV(alphas=path.strengths / 2, cv=PredefinedSplit(FOLDS), tol=1e-13, max_iter=10**6)
     peer.fit(X, Y["linear"])
     np.testing.assert_allclose(path.fold_losses, peer.mse_path_, rtol=1e-8)
@@ -72,7 +71,7 @@ def test_it_agrees_with_lasso_cv():
 def test_the_default_strengths_run_from_flat_to_unpenalised(model, standardise):
     plain = engine.fit(X, Y[model], model=model).coefficients * X.std(axis=0)
     for penalty in ("ridge", "lasso"):
-        path = penalty_path(X, Y[model], penalty, model=model, standardise=standardise)
+        path = engine.penalty_path(X, Y[model], penalty, model=model, standardise=standardise)
         weights = path.parameters[:, :-1] * X.std(axis=0)
         assert weights.shape == (100, 6) and path.fold_losses is None
         assert abs(weights[0]).max() < 0.02 * abs(plain).max()
@@ -83,15 +82,15 @@ def test_the_default_strengths_run_from_flat_to_unpenalised(model, standardise):
 @pytest.mark.parametrize("model", Y)
 def test_counts_are_the_table_written_out(model):
     counts, settings = np.arange(80) % 3, {"model": model, "standardise": True}
-    path = penalty_path(X, Y[model], "lasso", STRENGTHS, FOLDS, counts=counts, **settings)
+    path = engine.penalty_path(X, Y[model], "lasso", STRENGTHS, FOLDS, counts=counts, **settings)
     x, y, folds = (np.repeat(each, counts, axis=0) for each in (X, Y[model], FOLDS))
-    full = penalty_path(x, y, "lasso", STRENGTHS, folds, **settings)
+    full = engine.penalty_path(x, y, "lasso", STRENGTHS, folds, **settings)
     np.testing.assert_allclose(path.parameters, full.parameters, rtol=1e-8)
     np.testing.assert_allclose(path.fold_losses, full.fold_losses, rtol=1e-8)
 
 
 def test_a_model_with_no_terms_has_a_level_path():
-    path = penalty_path(np.empty((80, 0)), Y["linear"], folds=4)
+    path = engine.penalty_path(np.empty((80, 0)), Y["linear"], folds=4)
     assert path.parameters == pytest.approx(np.full((100, 1), Y["linear"].mean()))
 
 
@@ -112,13 +111,13 @@ def test_a_model_with_no_terms_has_a_level_path():
 )
 def test_bad_input_gets_a_sentence(y, keywords, words):
     with pytest.raises(engine.InputError, match=words):
-        penalty_path([1, 2, 3, 4], y, **keywords)
+        engine.penalty_path([1, 2, 3, 4], y, **keywords)
 
 
 @pytest.mark.parametrize("model", Y)
 def test_it_reports_progress_and_can_be_cancelled(model):
     seen = []
-    penalty_path(X, Y[model], folds=3, model=model, monitor=seen.append)
+    engine.penalty_path(X, Y[model], folds=3, model=model, monitor=seen.append)
     assert seen == sorted(seen) and seen[0] == 0 and 0.7 < seen[-1] <= 1
 
     def monitor(fraction):
@@ -126,4 +125,4 @@ def test_it_reports_progress_and_can_be_cancelled(model):
             raise engine.Cancelled
 
     with pytest.raises(engine.Cancelled):
-        penalty_path(X, Y[model], folds=3, model=model, monitor=monitor)
+        engine.penalty_path(X, Y[model], folds=3, model=model, monitor=monitor)
