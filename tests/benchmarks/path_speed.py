@@ -38,7 +38,7 @@ def main(sizes):
         strengths, own, other = np.geomspace(top, top / 1000, STRENGTHS), [], []
         peer = LassoCV(alphas=strengths / 2, cv=PredefinedSplit(folds))
         for _ in range(max(3, min(15, 10_000_000 // X.size))):
-            seconds, path = timed(penalty_path, X, y, "lasso", strengths, folds)
+            seconds, path = timed(engine.penalty_path, X, y, "lasso", strengths, folds)
             own.append(seconds)
             other.append(timed(peer.fit, X, y)[0])
         # LassoCV stops at its default tolerance, short of the optimum.
