@@ -22,6 +22,7 @@ from gui.board.solution import Solution
 
 # A fit to a sample this many times as large is within a small part of a standard error of its aim.
 _LARGER, _LEAST_LARGER = 1000, 20
+_FEW_POINTS = 10  # for each parameter; with fewer, the data is a poor stand-in for the population
 _MOST_CELLS = 20_000_000  # of that sample's design matrix
 
 
@@ -81,6 +82,11 @@ class Source(ABC):
         """The spread that the usual formula predicts for these fits, or NaN."""
         return float(self.errors[parameter])
 
+    @property
+    def caveat(self) -> str:
+        """A few words on why the intervals may not hold the truth at their rate."""
+        return ""
+
     def tested(self, parameter: int) -> float | None:
         """The data's own value, if the samples give a p-value for it."""
         return None
@@ -124,6 +130,10 @@ class Fresh(Source):
         _, y, used = self._design(table)
         used &= ~self.board.held_out(np.arange(self.size))
         return SampleRows(table, np.flatnonzero(used), y[used])
+
+    @property
+    def caveat(self) -> str:
+        return "" if self.truth.errors is None else "the model is not the generator's"
 
     def _table(self, recipe: Recipe, first: int, count: int, stream: int = 0) -> Table:
         """The samples, one after another."""
@@ -185,6 +195,10 @@ class Bootstrap(Source):
     def rows(self, sample: int) -> SampleRows:
         data = replace(self.data, counts=(counts := self._draw(sample, 1)[0])).only(counts > 0)
         return SampleRows(self.board.table, data.rows, data.y, data.counts)
+
+    @property
+    def caveat(self) -> str:
+        return "too few points to rely on" * (self.data.n < _FEW_POINTS * len(self.own))
 
     def _draw(self, first: int, count: int) -> Floats:
         return Resampler(self.size, self.seed, self.data.counts).draw(first, count)

@@ -76,8 +76,8 @@ class IntervalsView(CoefficientView):
         self.heading.set(whole, shorter=brief)
 
     def remark(self, subject: Subject) -> str:
-        is_estimate = subject.samples.source.truth.errors is not None
-        return "; the model is not the generator's" * is_estimate
+        caveat = subject.samples.source.caveat
+        return caveat and f"; {caveat}"
 
     def sample_at(self, subject: Subject, at: Pointer) -> int | None:
         sample = round(at.x) - 1

@@ -151,6 +151,12 @@ def test_dragging_a_point_turns_to_the_bootstrap_and_the_fits_follow(user):
     assert isinstance(finished(user).source, Fresh)
 
 
+def test_a_bootstrap_of_few_points_comes_with_a_warning(user):
+    for size in (8, 40):
+        show(user, generated("line", size=size), source="bootstrap")
+        assert ("too few points" in user.view("intervals").subheading.text) == (size == 8)
+
+
 def test_pointing_at_a_fit_a_bar_or_an_interval_shows_its_sample(user):
     board = generated("line", noise=1.0)
     samples = show(user, board, count=20, source="bootstrap")
