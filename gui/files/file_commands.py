@@ -52,7 +52,7 @@ class FileCommands(QObject):
                 file("quit", "Quit", run=QApplication.closeAllWindows, keys=("Ctrl+Q",), section=9),
                 Command(
                     "copy-cells",
-                    "Copy the points",
+                    "Copy",  # under these exact titles, macOS lets them work in its file dialogs
                     "Edit",
                     self._copy,
                     ("Ctrl+C",),
@@ -62,7 +62,7 @@ class FileCommands(QObject):
                 ),
                 Command(
                     "paste-cells",
-                    "Paste a table…",
+                    "Paste",
                     "Edit",
                     self._paste,
                     ("Ctrl+V",),

@@ -184,7 +184,8 @@ class PointsTable(QTableView):
     def event(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ShortcutOverride and isinstance(event, QKeyEvent):
             plain = not event.modifiers() & (Modifier.ControlModifier | Modifier.AltModifier)
-            types = plain and event.text() != "" and event.text().isprintable()
+            # The key decides, since macOS's menu sends this event without its text.
+            types = plain and event.key() < Qt.Key.Key_Escape.value
             if types or event.key() in MOVES or self._pastes(event):
                 event.accept()
                 return True

@@ -45,7 +45,6 @@ class Deferred(Worker, Generic[Result]):
         if at_once:
             self.cancel()
             job = Job(work)
-            job.may_run.set()
             job.run()
             self._take(job.outcome)
         else:

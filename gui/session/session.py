@@ -15,7 +15,7 @@ from gui.session.history import History
 from gui.session.interaction import Interaction
 from gui.session.playback import Playback
 from gui.session.solving import Solving
-from gui.session.worker import Worker
+from gui.session.worker import Worker, stand_aside
 
 
 class Session(QObject):
@@ -130,6 +130,7 @@ class Session(QObject):
     def flush(self) -> None:
         """Tell the views now what they would otherwise hear when the event loop next turns."""
         self._timer.stop()
+        stand_aside()
         if self.frame is not self._announced:
             self._announced = self.frame
             self.changed.emit()

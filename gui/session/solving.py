@@ -1,16 +1,14 @@
 """Getting a board solved without ever holding up the pointer."""
 
-import time
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.errors import Cancelled
 from gui.board.board import Board
 from gui.board.solution import Solution, solve_board
+from gui.session.deadline import INLINE_SECONDS, cancel_after
 from gui.session.worker import Job, Worker
 
-INLINE_SECONDS = 0.005
 INLINE_CELLS = 200_000
 
 
@@ -35,14 +33,8 @@ class Solving(Worker):
     def _within_a_frame(self, board: Board) -> Solution | None:
         if _kind(board) == self._slow or len(board.table) * board.parameter_count > INLINE_CELLS:
             return None
-        deadline = time.thread_time() + INLINE_SECONDS
-
-        def watch_the_clock(_: float) -> None:
-            if time.thread_time() > deadline:
-                raise Cancelled
-
         try:
-            return solve_board(board, watch_the_clock)
+            return solve_board(board, cancel_after(INLINE_SECONDS))
         except Exception:  # out of time; or a fault, which the worker meets again and reports
             self._slow = _kind(board)
             return None

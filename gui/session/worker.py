@@ -4,7 +4,7 @@ import threading
 import time
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractEventDispatcher, QCoreApplication, QObject, QTimer, Signal
+from PySide6.QtCore import QCoreApplication, QObject, QTimer, Signal
 
 from engine.errors import Cancelled
 from engine.progress import monitored
@@ -14,17 +14,33 @@ POLL_MS = 5
 LONGEST_WAIT_SECONDS = 0.03
 SHORTEST_TURN_SECONDS = 0.008
 
+_window_is_idle = threading.Event()
+_window_is_idle.set()
+
+
+def stand_aside() -> None:
+    """Pause every job until the event loop has dealt with what is waiting, such as painting.
+
+    Painting calls into Python hundreds of times, and each call would queue behind a job for the
+    interpreter lock.
+    """
+    if _window_is_idle.is_set() and QCoreApplication.instance():
+        _window_is_idle.clear()
+        QTimer.singleShot(0, _window_is_idle.set)
+
 
 class Job(threading.Thread):
     """It touches nothing of Qt's, so it can outlive whatever asked for it."""
 
     def __init__(self, work: Callable[[Monitor], object]) -> None:
         super().__init__()
-        self.work, self.cancelled, self.may_run = work, False, threading.Event()
+        self.work, self.cancelled = work, False
         self.outcome: object = None  # what the work returned or raised
-        self.fraction = self.seconds = self._turn_ends = 0.0
+        self.fraction = self._turn_ends = 0.0
+        self.seconds = 0.0  # of work, without the pauses
 
     def run(self) -> None:
+        started = time.perf_counter()
         try:
             self._monitor(0.0)
             with monitored(self._monitor):
@@ -33,20 +49,20 @@ class Job(threading.Thread):
             pass  # keeping it would keep its frames, and their arrays, in a cycle
         except Exception as error:  # dealt with on the window's thread
             self.outcome = error
-        self.seconds = time.thread_time()
+        self.seconds += time.perf_counter() - started
 
     def cancel(self) -> None:
         self.cancelled = True
-        self.may_run.set()
 
     def _monitor(self, fraction: float) -> None:
-        self.fraction = fraction
-        # Painting calls into Python hundreds of times, and each call would queue for the
-        # interpreter lock behind this thread. So stand aside while the window is at work.
-        if not (self.cancelled or time.monotonic() < self._turn_ends) and not self.may_run.wait(
-            LONGEST_WAIT_SECONDS
+        self.fraction, now = fraction, time.perf_counter()
+        is_own_thread = threading.current_thread() is self
+        if is_own_thread and not (
+            _window_is_idle.is_set() or self.cancelled or now < self._turn_ends
         ):
-            self._turn_ends = time.monotonic() + SHORTEST_TURN_SECONDS
+            if not _window_is_idle.wait(LONGEST_WAIT_SECONDS):
+                self._turn_ends = time.perf_counter() + SHORTEST_TURN_SECONDS
+            self.seconds -= time.perf_counter() - now
         if self.cancelled or not threading.main_thread().is_alive():
             raise Cancelled
 
@@ -58,7 +74,6 @@ class Worker(QObject):
         super().__init__(parent)
         self._running: Job | None = None
         self._waiting: Job | None = None
-        self._dispatcher = QAbstractEventDispatcher.instance()
         self._timer = QTimer(self, interval=POLL_MS)
         self._timer.timeout.connect(self._collect)
         if application := QCoreApplication.instance():
@@ -91,12 +106,13 @@ class Worker(QObject):
     def close(self) -> None:
         self.cancel()
         if self._running:
+            _window_is_idle.set()
             self._running.join(LONGEST_WAIT_SECONDS)
 
     def rest(self, seconds: float | None = None) -> None:
         """Let the job work, for callers that wait without Qt's event loop."""
         if job := self._running:
-            job.may_run.set()
+            _window_is_idle.set()
             job.join(seconds)
             self._collect()
         elif seconds:
@@ -111,8 +127,6 @@ class Worker(QObject):
     def _start(self) -> None:
         self._running, self._waiting = self._waiting, None
         if self._running:
-            self._dispatcher.aboutToBlock.connect(self._window_rests)
-            self._dispatcher.awake.connect(self._window_wakes)
             self._timer.start()
             self._running.start()
 
@@ -120,17 +134,7 @@ class Worker(QObject):
         job = self._running
         if job is None or job.is_alive():
             return
-        self._dispatcher.aboutToBlock.disconnect(self._window_rests)
-        self._dispatcher.awake.disconnect(self._window_wakes)
         self._timer.stop()
         self._start()
         if not job.cancelled:
             self.finished.emit(job)
-
-    def _window_rests(self) -> None:
-        if self._running:
-            self._running.may_run.set()
-
-    def _window_wakes(self) -> None:
-        if self._running:
-            self._running.may_run.clear()

@@ -137,7 +137,7 @@ def pasted(board: Board, row: int, first: int, text: str, monitor: Monitor) -> B
     if width > len(columns):
         raise InputError(
             f"{count(width, 'column')} will not fit here, where there is room for {len(columns)}.",
-            "To fit them as a new table, use Edit > Paste a table.",
+            "To fit them as a new table, use Edit > Paste.",
         )
     check_shape(row + len(lines), len(board.table.columns))
     values = [

@@ -16,6 +16,11 @@ from gui.widgets.theme import Theme
 MENUS = ("File", "Edit", "Data", "Play", "View", "Lessons", "Help")
 
 
+def key_name(keys: str) -> str:
+    """As this system writes it: on macOS, Ctrl is ⌘."""
+    return QKeySequence(keys).toString(QKeySequence.SequenceFormat.NativeText)
+
+
 @dataclass(frozen=True)
 class Command:
     key: str
@@ -32,8 +37,7 @@ class Command:
 
     @property
     def shortcut_text(self) -> str:
-        native = QKeySequence.SequenceFormat.NativeText
-        return " or ".join(QKeySequence(key).toString(native) for key in self.keys)
+        return " or ".join(map(key_name, self.keys))
 
 
 @guarded

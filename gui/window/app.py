@@ -1,7 +1,9 @@
 """Starting the application."""
 
+import os
 import sys
 from pathlib import Path
+from stat import S_ISFIFO
 
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QApplication
@@ -18,12 +20,20 @@ from gui.window.termination import Termination
 
 def application() -> QApplication:
     existing = QApplication.instance()
-    app = existing if isinstance(existing, QApplication) else Application(sys.argv[:1])
+    # macOS also names each file of the command line in an event, which Qt drops if it knows them.
+    app = existing if isinstance(existing, QApplication) else Application(sys.argv)
     app.setApplicationName("Fitboard")
     app.setStyle("Fusion")
     # BLAS's own threads gain nothing on matrices this narrow, and would starve the window.
     threadpool_limits(1, user_api="blas")
     return app
+
+
+def is_from_desktop() -> bool:
+    """Whether there is a screen, but no terminal or other program to read a printed message."""
+    streams = filter(None, (sys.__stdout__, sys.__stderr__))
+    is_read = any(each.isatty() or S_ISFIFO(os.fstat(each.fileno()).st_mode) for each in streams)
+    return not is_read and QApplication.platformName() != "offscreen"
 
 
 def run(request: Request) -> int:
@@ -35,9 +45,10 @@ def run(request: Request) -> int:
     except Cancelled:
         return 0
     except InputError:
-        if sys.stderr is not None:
+        if not is_from_desktop():
             raise
-        with reporting(window):  # started from the desktop, with no console to print on
+        window.show()
+        with reporting(window):
             raise
     errors.install(window)
     Termination(app)

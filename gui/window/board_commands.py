@@ -236,13 +236,13 @@ def _playing(session: Session) -> Iterator[Command]:
         enabled=lambda: playback.pace.last > 0 or session.timeline.solution is None,
         text=lambda: "Pause" if playback.playing else "Play",
     )
-    for key, title, run, shortcut in (
-        ("first", "First step", lambda: playback.go_to(0), "Home"),
-        ("back", "Step back", lambda: playback.step_by(-1), "Left"),
-        ("forward", "Step forward", lambda: playback.step_by(1), "Right"),
-        ("last", "Last step", lambda: playback.go_to(playback.pace.last), "End"),
+    for key, title, run, shortcuts in (
+        ("first", "First step", lambda: playback.go_to(0), ("Home", "[")),
+        ("back", "Step back", lambda: playback.step_by(-1), ("Left",)),
+        ("forward", "Step forward", lambda: playback.step_by(1), ("Right",)),
+        ("last", "Last step", lambda: playback.go_to(playback.pace.last), ("End", "]")),
     ):
-        yield move(key, title, run=run, keys=(shortcut,), icon=key, section=1)
+        yield move(key, title, run=run, keys=shortcuts, icon=key, section=1)
     yield Command("faster", "Faster", "Play", partial(change_speed, 1), ("Up",), section=3)
     yield Command("slower", "Slower", "Play", partial(change_speed, -1), ("Down",), section=3)
     yield Command(

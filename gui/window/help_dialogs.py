@@ -8,24 +8,27 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QTextBrows
 from gui.text.glossary import terms
 from gui.text.version import name_and_version
 from gui.widgets.basics import box
-from gui.widgets.commands import MENUS
+from gui.widgets.commands import MENUS, key_name
 from gui.widgets.shell import Shell
 
-ON_THE_PLOT = (
-    ("Click", "Add a point, or use the chosen tool"),
-    ("Right-click", "Add a point of the other class"),
-    ("Shift+click", "Add a point to the selection"),
-    ("Wheel", "Zoom"),
-    ("Middle drag or Ctrl+arrows", "Pan"),
-    ("Shift+arrows", "Move the selected points, or else the pointer"),
-    ("Enter", "Click at the pointer"),
-    ("Shift+Enter", "Right-click at the pointer"),
-    ("Tab", "Go to the next control or view"),
-)
+
+def _on_the_plot() -> list[tuple[str, str]]:
+    control, shift = (key_name(f"{name}+A").removesuffix("A") for name in ("Ctrl", "Shift"))
+    return [
+        ("Click", "Add a point, or use the chosen tool"),
+        ("Right-click, or a two-finger click", "Add a point of the other class"),
+        (f"{shift}click", "Add a point to the selection"),
+        ("Wheel or pinch", "Zoom"),
+        (f"Middle drag or {control}arrows", "Pan"),
+        (f"{shift}arrows", "Move the selected points, or else the pointer"),
+        (key_name("Return"), "Click at the pointer"),
+        (key_name("Shift+Return"), "Right-click at the pointer"),
+        (key_name("Tab"), "Go to the next control or view"),
+    ]
 
 
 def shortcuts(window: Shell) -> None:
-    groups = {"On the plot": list(ON_THE_PLOT), **{menu: [] for menu in MENUS}}
+    groups = {"On the plot": _on_the_plot(), **{menu: [] for menu in MENUS}}
     for command in window.commands.declared.values():
         if command.keys:
             title = f"{command.title} tool" if command.menu == "Edit/Tool" else command.title

@@ -65,6 +65,11 @@ class MainWindow(Shell):
 
     def rebuild(self) -> None:
         """Lay the window out afresh, for a new theme or a new guide."""
+        invitation, has_system_bar = self.lessons.invitation, self.menuBar().isNativeMenuBar()
+        is_inviting = self.lessons.progress.next_up() is not None and not self.lessons.active
+        if has_system_bar:  # which shows no widgets, so the button goes in the left panel
+            self.menuBar().setCornerWidget(None)  # type: ignore[arg-type]
+            invitation.setParent(self)
         if old := self.takeCentralWidget():
             old.hide()
             old.deleteLater()
@@ -76,6 +81,9 @@ class MainWindow(Shell):
         self.commands.sync()
         self.workspace = Workspace(self, self.appearance, self.lessons.panel(self.theme))
         self.setCentralWidget(self.workspace)
+        if has_system_bar:
+            self.workspace.side.rows.addWidget(invitation)
+            invitation.setVisible(is_inviting)
         self.suggestions.changed.connect(self.workspace.transport.message.suggest)
         self.suggestions.refresh()
         self.workspace.show()

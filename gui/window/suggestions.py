@@ -18,7 +18,7 @@ class Suggestion(NamedTuple):
     is_done: Callable[[Session], bool]
 
 
-FIND = Suggestion("find", "Ctrl+K finds any command, view or term.", lambda s: False)
+FIND = Suggestion("find", "Help → Find looks up any command, view or term.", lambda s: False)
 SUGGESTIONS = (
     Suggestion(
         "drag",

@@ -53,7 +53,7 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
 
 def opens_a_dialog(command):
-    return command.menu.startswith(("File", "Help")) or command.title.endswith("…")
+    return command.menu.startswith(("File", "Help")) or command.title.endswith(("…", "Paste"))
 
 
 def has_menu(widget):

@@ -41,6 +41,10 @@ def replacing(path: Path) -> Iterator[Path]:
         draft.replace(target)
     except OSError as error:
         remedy = _REMEDIES.get(error.errno or 0, "Choose another name or folder.")
+        if isinstance(error, PermissionError) and error.filename2:  # Windows refused the rename
+            remedy = (
+                "If it is open in another program, such as Excel, close it there and try again."
+            )
         kept = " The file that was there is unchanged." if os.path.isfile(target) else ""  # noqa: PTH113
         cause = (error.strerror or str(error)).lower()
         raise InputError(f"Cannot write {path}: {cause}.{kept}", remedy) from error

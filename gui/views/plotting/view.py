@@ -1,5 +1,6 @@
 """What every plot shares: headings, axes, a legend, and the pointer in the plot's own units."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
@@ -7,7 +8,16 @@ from typing import ClassVar, TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent, QWheelEvent
+from PySide6.QtGui import (
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QResizeEvent,
+    QSinglePointEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsView
 
 from engine.geometry.curves import segments
@@ -18,6 +28,7 @@ from gui.session.guard import guarded
 from gui.session.interaction import Interaction
 from gui.session.memo import Memo
 from gui.session.session import Session
+from gui.session.worker import stand_aside
 from gui.text.glossary import explained
 from gui.views.plotting.axis import Axis
 from gui.views.plotting.captions import Heading, Legend, LegendEntry
@@ -234,6 +245,11 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.ToolTip:
             self._explain_terms()
+        elif event.type() == QEvent.Type.Paint:
+            stand_aside()
+        elif isinstance(event, QNativeGestureEvent):
+            self._pinch(event)
+            return True
         return bool(super().viewportEvent(event))
 
     def _explain_terms(self) -> None:
@@ -278,12 +294,12 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
             lines = segments(xs, bottom, xs, top), segments(left, ys, right, ys)
             self.grid.set(*np.hstack(lines))
 
-    def _pointer(self, event: QMouseEvent | QWheelEvent) -> Pointer:
+    def _pointer(self, event: QSinglePointEvent) -> Pointer:
         point = self.box.mapSceneToView(event.position())
         shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
         return Pointer(point.x(), point.y(), event.button(), shift)
 
-    def _over_plot(self, event: QMouseEvent | QWheelEvent) -> bool:
+    def _over_plot(self, event: QSinglePointEvent) -> bool:
         return bool(self.box.geometry().contains(event.position()))
 
     def begin_gesture(self, at: Pointer) -> None:
@@ -342,10 +358,17 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
             self.hover(None)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        if type(self).zoom is View.zoom or not self._over_plot(event):
-            event.ignore()
-        elif self._gesture is None:
-            self.zoom(self._pointer(event), 0.85 ** (event.angleDelta().y() / 120))
+        # A trackpad goes on scrolling after the fingers have left it.
+        if event.phase() is not Qt.ScrollPhase.ScrollMomentum:
+            self._zoom_at(event, 0.85 ** (event.angleDelta().y() / 120))
+
+    def _pinch(self, event: QNativeGestureEvent) -> None:
+        if event.gestureType() is Qt.NativeGestureType.ZoomNativeGesture:
+            self._zoom_at(event, math.exp(-event.value()))
+
+    def _zoom_at(self, event: QSinglePointEvent, factor: float) -> None:
+        if self._over_plot(event) and self._gesture is None:
+            self.zoom(self._pointer(event), factor)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DIRECTIONS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

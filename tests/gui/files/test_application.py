@@ -28,11 +28,9 @@ print(window.documents.name, len(window.session.board.table))
 """
 
 
-def test_a_file_that_the_system_names_before_there_is_a_window_opens(tmp_path):
-    path = tmp_path / "week 3.fitboard"
-    write_board(path, presets.from_recipe(Recipe("line", 12)), None)
+def output_of(program, argument):
     done = subprocess.run(
-        [sys.executable, "-c", PROGRAM, path],
+        [sys.executable, "-c", program, argument],
         cwd=Path(__file__).parents[3],
         env={**os.environ, "QT_QPA_PLATFORM": "offscreen"},
         capture_output=True,
@@ -40,4 +38,16 @@ def test_a_file_that_the_system_names_before_there_is_a_window_opens(tmp_path):
         timeout=60,
         check=True,
     )
-    assert done.stdout.strip() == "week 3 12"
+    return done.stdout.strip()
+
+
+def test_qt_is_told_the_files_of_the_command_line():
+    """On macOS it then drops the event that names each of them again."""
+    program = "from gui.window.app import application; print(application().arguments()[1:])"
+    assert output_of(program, "marks.csv") == "['marks.csv']"
+
+
+def test_a_file_that_the_system_names_before_there_is_a_window_opens(tmp_path):
+    path = tmp_path / "week 3.fitboard"
+    write_board(path, presets.from_recipe(Recipe("line", 12)), None)
+    assert output_of(PROGRAM, path) == "week 3 12"
