@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QSize, Qt, QUrl
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -43,6 +43,7 @@ class ProseView(QWidget):
         self.pieces: tuple[Piece, ...] = ()
         self.document = QTextDocument(self, documentMargin=0, defaultFont=theme.font(TEXT_SIZE))
         self.document.setUndoRedoEnabled(False)
+        self.lines_shown: int | None = None  # None for all
         self._built_for: int | None = None
         self._tallest: dict[int, int] = {}  # by width
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
@@ -62,6 +63,20 @@ class ProseView(QWidget):
             self.updateGeometry()
         self.update()
 
+    def show_lines(self, count: int | None) -> None:
+        """Show only the first paragraphs or formulas. The rest keep their room."""
+        if count != self.lines_shown:
+            self.lines_shown = count
+            self.update()
+
+    def shown_height(self) -> int:
+        """How far down the lines on show reach."""
+        self._build(self.width())
+        if self.lines_shown is None or self.lines_shown >= self.document.blockCount():
+            return math.ceil(self.document.size().height())
+        first_hidden = self.document.findBlockByNumber(self.lines_shown)
+        return math.floor(self.document.documentLayout().blockBoundingRect(first_hidden).top())
+
     def clear(self) -> None:
         self.set(())
         self._tallest.clear()
@@ -78,9 +93,9 @@ class ProseView(QWidget):
         return QSize(0, 0)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._build(self.width())
-        with QPainter(self) as painter:
-            self.document.drawContents(painter)
+        if height := self.shown_height():
+            with QPainter(self) as painter:
+                self.document.drawContents(painter, QRectF(0, 0, self.width(), height))
 
     def _build(self, width: int) -> None:
         if width == self._built_for:

@@ -19,6 +19,7 @@ class Playback(QObject):
         self.pace = Pace(0)
         self.position = 0.0
         self.playing = False
+        self.fit_hidden = False  # so that a class can guess; any move of the playhead reveals it
         self.speed = 1.0
         self.smooth = True  # off for reduced motion: the picture jumps from step to step
         self._wanted: int | None = None  # the step to be on; None clings to the last
@@ -66,7 +67,13 @@ class Playback(QObject):
         self._wanted = None if past_end else step
         self._show(self.step)
 
+    def hide_fit(self, hidden: bool) -> None:
+        if hidden != self.fit_hidden:
+            self.fit_hidden = hidden
+            self.pause()
+
     def go_to(self, step: int, glide: bool = False) -> None:
+        self.hide_fit(False)
         step = max(0, min(step, self.pace.last))
         if not (glide and self.smooth):
             self.aim(None if step == self.pace.last else step)
@@ -88,6 +95,7 @@ class Playback(QObject):
         return step is not None
 
     def play(self) -> None:
+        self.hide_fit(False)
         if not self.pace.last:
             return
         start = 0.0 if self.step >= self.pace.last else self.position
