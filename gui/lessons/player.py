@@ -106,9 +106,14 @@ class Lessons(QObject):
                 text=partial(titled, listing),
             )
         during = partial(command, section=2, enabled=lambda: self.active)
-        yield during("next-stage", "Next stage", run=self.next_stage, keys=("Ctrl+PgDown",))
         yield during(
-            "previous-stage", "Previous stage", run=self.previous_stage, keys=("Ctrl+PgUp",)
+            "next-stage", "Next stage", run=self.next_stage, keys=("Ctrl+PgDown", "Ctrl+]")
+        )
+        yield during(
+            "previous-stage",
+            "Previous stage",
+            run=self.previous_stage,
+            keys=("Ctrl+PgUp", "Ctrl+["),
         )
         yield during("reset-stage", "Reset this stage", run=self._reset)
         yield during("leave-lesson", "Leave the lesson", run=self.leave)

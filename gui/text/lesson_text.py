@@ -6,9 +6,12 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+from engine import Status
 from engine.numerals import number
 from gui.board.board import Board
-from gui.board.lessons.measures import Moment, likelihood_at, measure
+from gui.board.lessons.expressions import evaluate
+from gui.board.lessons.measures import MEASURES, Moment, likelihood_at, measure
+from gui.board.lessons.moment import needed
 from gui.board.lessons.prose import WORDS, Piece, Prose, Style
 from gui.board.notation import Notation, subscript
 from gui.text.equation import extents_of, raw_polynomial
@@ -56,11 +59,16 @@ def _with_number(
 
 def quoted(name: str, moment: Moment) -> str:
     """A measure as it reads in a sentence."""
-    value = measure(name, moment)
+    value = measure(name, moment) if name in MEASURES else evaluate(name, moment)
     if value is None:
         return NO_VALUE
     if name == "likelihood":  # a float may be too small to hold it
         return str(likelihood_at(moment).product)
+    if name in ("steps", "rival_steps") and value == math.inf:
+        run = moment.fit if name == "steps" else needed(moment.frame.timeline.rival)
+        return (
+            "infinitely many" if run.status is Status.DIVERGED else f"at least {run.step_count:,}"
+        )
     if isinstance(value, str):
         return value.replace("_", " ")
     if isinstance(value, int):

@@ -1,8 +1,8 @@
 """A stage's board: new data, or changes to the board before."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, fields, replace
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 import msgspec
 import numpy as np
@@ -17,16 +17,19 @@ from gui.board import edits, presets
 from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
 from gui.board.formats.board_format import VERSION, board_from_dict, board_to_dict
 from gui.board.formula import with_formula
-from gui.board.leaving_out import with_rows_changed
+from gui.board.leaving_out import left_out, with_rows_changed
+from gui.board.lessons import personal
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.measures import suggestion
 
 SOURCES = ("data", "points", "board")
+PERSONAL = ("subset", "jitter")
 CHANGES = (
     "recipe",
     "move",
     "remove",
     "add",
+    "leave_out",
     "roles",
     "fit",
     "settings",
@@ -43,22 +46,76 @@ _TABLE = dict[str, Any]
 _KEYS = "a table of keys and values"
 
 
-def stage_board(entries: Entries, previous: Board | None) -> Board:
+class _Heading(msgspec.Struct):
+    name: str
+    kind: Kind = Kind.NUMBER
+
+
+_Headings = list[_Heading]
+
+
+class Shared(NamedTuple):
+    """What all the stages of a lesson draw on."""
+
+    tables: Mapping[str, Table]
+    student: str | None  # None unless the lesson is personal
+
+
+def stored_tables(entries: Entries) -> dict[str, Table]:
+    """The tables at the top of a lesson's file, by name."""
+    tables = {}
+    for name, stored in entries.get("tables", dict[str, _TABLE], "[tables.NAME]", {}).items():
+        with within(f"`tables.{name[:60]}`"):
+            wanted = 'a list, each as { name = "x", values = [1, 2] }'
+            x, y = _axes(Entries(stored, ("columns", "ids")).get("columns", _Headings, wanted, ()))
+            roles = {"features": [x], "across": x, "target": y}
+            tables[name] = board_from_dict({"table": stored, "roles": roles}).table
+    return tables
+
+
+def _axes(columns: Sequence[_Heading | Column]) -> tuple[str, str]:
+    """The first and the last column of numbers. Words will do for the first, if they must."""
+    numeric = [column.name for column in columns if column.kind is not Kind.TEXT]
+    words = [column.name for column in columns if column.kind is Kind.TEXT]
+    if len(columns) < 2 or not numeric:
+        raise InputError("A table needs two columns, and numbers in one of them.", "Add them.")
+    return [*numeric[:-1], *words][0], numeric[-1]
+
+
+def stage_board(entries: Entries, previous: Board | None, shared: Shared) -> Board:
     """New data starts afresh; without any, the stage goes on from `previous`."""
     given = [key for key in SOURCES if key in entries]
     if len(given) > 1:
         raise InputError(f"`{given[0]}` and `{given[1]}` both give the data.", "Keep one of them.")
-    board = _new_board(entries, given[0]) if given else previous or Board()
+    board = _new_board(entries, given[0], shared.tables) if given else previous or Board()
+    if given and shared.student is not None:
+        board = personal.reseeded(board, shared.student)
     if given or previous is None:  # a stage's `step` counts the closed form's parts only if it asks
         asks = "all_parts" in entries.get("board", _TABLE, _KEYS, {}).get("display", {})
         board = board.with_display(all_parts=asks and board.display.all_parts)
-    board = changed(board, entries)
+    board = _made_personal(changed(board, entries, shared.student), entries, shared.student)
     wanted = 'a list such as ["points", "rate"], or "all"'
     controls = entries.get("controls", list[str] | Literal["all"], wanted, "all")
     return board.with_display(controls=None if controls == "all" else frozenset(controls))
 
 
-def changed(board: Board, entries: Entries) -> Board:
+def _made_personal(board: Board, entries: Entries, student: str | None) -> Board:
+    if student is None:
+        if key := next((key for key in PERSONAL if key in entries), None):
+            remedy = "Write personal = true at the top of the file."
+            raise InputError(f"`{key}` gives each student their own numbers.", remedy)
+        return board
+    if count := entries.get("subset", Annotated[int, msgspec.Meta(ge=2)], "a count, from 2"):
+        with within("`subset`"):
+            board = personal.subset(board, count, student)
+    kind = Annotated[float, msgspec.Meta(ge=1e-6, le=1e12)]
+    if reach := entries.get("jitter", kind, "a positive number, such as 0.5"):
+        with within("`jitter`"):
+            board = personal.jittered(board, reach, student)
+    return board
+
+
+def changed(board: Board, entries: Entries, student: str | None = None) -> Board:
     """`board`, with whichever of CHANGES are in `entries`."""
     for key, record in (("roles", Roles), ("settings", Settings), ("display", Display)):
         if changes := entries.get(key, _TABLE, _KEYS):
@@ -76,7 +133,7 @@ def changed(board: Board, entries: Entries) -> Board:
                 board = _checked(replace(board, pinned=pinned), {})
     if (shown := entries.get("show", list[str], 'a list such as ["loss"]')) is not None:
         board = board.with_display(shown=frozenset(shown))
-    return _with_new_points(_with_classes_for_heights(board), entries)
+    return _with_new_points(_with_classes_for_heights(board), entries, student)
 
 
 def _with_classes_for_heights(board: Board) -> Board:
@@ -88,12 +145,15 @@ def _with_classes_for_heights(board: Board) -> Board:
     return replace(board, roles=replace(roles, target=roles.label)) if has_only_classes else board
 
 
-def _with_new_points(board: Board, entries: Entries) -> Board:
+def _with_new_points(board: Board, entries: Entries, student: str | None) -> Board:
     if changes := entries.get("recipe", _TABLE, _KEYS):
         with within("`recipe`"):
             if board.recipe is None:
                 raise InputError("These points were not generated.", "Give the stage `data`.")
-            board = presets.regenerated(board, _recipe({**asdict(board.recipe), **changes}))
+            recipe = _recipe({**asdict(board.recipe), **changes})
+            if student is not None and "seed" in changes:
+                recipe = replace(recipe, seed=personal.own_seed(recipe.seed, student))
+            board = presets.regenerated(board, recipe)
     moves = Annotated[list[tuple[int, Number, Number]], msgspec.Meta(max_length=100)]
     for number, x, y in entries.get(
         "move", moves, "a list of up to 100 [point's number, x, y]", ()
@@ -107,6 +167,11 @@ def _with_new_points(board: Board, entries: Entries) -> Board:
     if added := entries.get("add", _Points, _POINTS):
         with within("`add`"):
             board = _added(board, added)
+    if "leave_out" in entries:
+        numbers = entries.get("leave_out", list[int], "a list of points' numbers")
+        with within("`leave_out`"):
+            rows = [_row(board, number) for number in numbers]
+            board = left_out(replace(board, left_out=frozenset()), rows)
     return board
 
 
@@ -118,14 +183,21 @@ def _recipe(table: Mapping[str, Any]) -> Recipe:
     return Recipe(**table)
 
 
-def _new_board(entries: Entries, key: str) -> Board:
+def _new_board(entries: Entries, key: str, tables: Mapping[str, Table]) -> Board:
     if key == "board":
         saved = entries.get(key, _TABLE, "a saved board")
         with within("`board`"):
             version = saved.pop("fitboard", 1)
             if version not in (1, VERSION):
                 raise InputError(f"Its format is version {version}.", "Update Fitboard to open it.")
-            return board_from_dict(saved, version)
+            name = saved.get("table")
+            if not isinstance(name, str):
+                return board_from_dict(saved, version)
+            if name not in tables:
+                remedy = suggestion(name, tables) if tables else "Store it as [tables.NAME]."
+                raise InputError(f"There is no table called “{name[:60]}”.", remedy)
+            stored = board_to_dict(Board(tables[name]))["table"]
+            return replace(board_from_dict({**saved, "table": stored}, version), table=tables[name])
     if key == "points":
         points = entries.get(key, _Points, _POINTS)
         settings, roles = (entries.get(k, _TABLE, _KEYS, {}) for k in ("settings", "roles"))
@@ -136,10 +208,17 @@ def _new_board(entries: Entries, key: str) -> Board:
     with within("`data`"):
         if isinstance(source, dict):
             return presets.from_recipe(_recipe(source))
+        if source in tables:
+            return _from_table(tables[source], source)
         if source not in SHAPES and source not in EXAMPLES:
-            remedy = suggestion(source, [*SHAPES, *EXAMPLES])
+            remedy = suggestion(source, [*tables, *SHAPES, *EXAMPLES])
             raise InputError(f"There is no data called “{source[:60]}”.", remedy)
         return presets.started_from(Board(settings=Settings()), source)
+
+
+def _from_table(table: Table, name: str) -> Board:
+    x, y = _axes(table.columns)
+    return _checked(replace(presets.from_dataset(Dataset(table, (x,), y)), title=name), {})
 
 
 def _from_points(points: list[list[float]], model: object) -> Board:

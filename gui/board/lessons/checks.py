@@ -1,14 +1,17 @@
 """A task's conditions, such as "slope < 0": a measure, a comparison and a value."""
 
+import contextlib
 import operator
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from engine.data.typed import typed_number
 from engine.errors import InputError
-from gui.board.lessons.measures import MEASURES, Moment, measure, suggestion
+from gui.board.lessons.expressions import TERM, Reference, evaluate, read_expression, references
+from gui.board.lessons.measures import MEASURES, measure, suggestion
+from gui.board.lessons.moment import Moment
 
 SHOWN = "shown"
 COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
@@ -23,42 +26,49 @@ COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
     "≥": operator.ge,
     "≠": operator.ne,
 }
-_FORM = re.compile(rf"(\w+) ?({'|'.join(COMPARISONS)}) ?(\S+)")
+_SIDE = rf"(?:{TERM}|[^\[\]<>=!≤≥≠])+"
+_FORM = re.compile(rf"({_SIDE})({'|'.join(COMPARISONS)})({_SIDE})")
 _YES_NO = {"true": "yes", "false": "no"}
 
 
 @dataclass(frozen=True)
 class Check:
-    name: str
+    name: str  # of a measure, or arithmetic on measures
     compare: Callable[[Any, Any], bool]
-    value: float | str  # a number, a word or, beside a numeric measure, another's name
+    value: float | str  # a number, a word or, beside a number, more arithmetic
 
     def holds(self, moment: Moment) -> bool:
         """Never, while either side is undefined."""
         if self.name == SHOWN:
             board = moment.frame.board
             return self.compare(self.value in (*board.display.shown, board.display.tab), True)
-        left, right = measure(self.name, moment), self.value
-        if isinstance(right, str) and not MEASURES[self.name].words:
-            other = measure(right, moment)
-            return left is not None and other is not None and bool(self.compare(left, other))
-        return left is not None and bool(self.compare(left, right))
+        if _is_word(self.name):
+            word = measure(self.name, moment)
+            return word is not None and bool(self.compare(word, self.value))
+        left, right = evaluate(self.name, moment), evaluate(self.value, moment)
+        return left is not None and right is not None and bool(self.compare(left, right))
+
+    def references(self) -> Iterator[Reference]:
+        if _is_word(self.name):
+            yield Reference(self.name)
+            return
+        for side in (self.name, self.value):
+            yield from references(read_expression(side) if isinstance(side, str) else side)
 
 
 def read_check(text: str) -> Check:
     match = _FORM.fullmatch(" ".join(text.split()))
-    if match is None:
+    if match is None or re.match(r"[A-Za-z_]+\.", match[1]):
         raise InputError(
-            f"“{text}” is not a check.",
+            f"“{text[:200]}” is not a check.",
             'Write a measure, a comparison and a value, such as "slope < 0", and list several '
             "checks in square brackets.",
         )
-    name, sign, value = match.groups()
-    if name != SHOWN and name not in MEASURES:
-        raise InputError(f"There is no measure called “{name}”.", suggestion(name, [*MEASURES]))
+    name, sign, value = (part.strip() for part in match.groups())
     compare = COMPARISONS[sign]
-    if name != SHOWN and not MEASURES[name].words:
-        return Check(name, compare, _number_or_measure(value))
+    if not _is_word(name):
+        read_expression(name)
+        return Check(name, compare, read_value(value))
     if compare not in (operator.eq, operator.ne):
         raise InputError(f"{name} is a word, so {sign} does not apply.", "Use = or !=.")
     value = _YES_NO.get(value, value)
@@ -67,10 +77,13 @@ def read_check(text: str) -> Check:
     return Check(name, compare, value)
 
 
-def _number_or_measure(text: str) -> float | str:
-    if not text[0].isalpha():
+def read_value(text: str) -> float | str:
+    """A number, or else arithmetic on measures, which stays as text."""
+    with contextlib.suppress(InputError):
         return typed_number(text)
-    numeric = [name for name, each in MEASURES.items() if not each.words]
-    if text not in numeric:
-        raise InputError(f"“{text}” is not a number or a measure.", suggestion(text, numeric))
+    read_expression(text)
     return text
+
+
+def _is_word(name: str) -> bool:
+    return name == SHOWN or (name in MEASURES and bool(MEASURES[name].words))

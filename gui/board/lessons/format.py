@@ -12,35 +12,41 @@ from engine.errors import InputError
 from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.board.lessons import boards
-from gui.board.lessons.checks import read_check
+from gui.board.lessons.changes import ALL, CHANGES
+from gui.board.lessons.checks import Check, read_check
 from gui.board.lessons.entries import Entries, within
-from gui.board.lessons.lesson import Answer, Guess, Lesson, Stage, Task
-from gui.board.lessons.prose import Prose, read_prose
-from gui.board.notation import Notation, completed
+from gui.board.lessons.lesson import Answer, Lesson, Stage, Task, WrongMove
+from gui.board.lessons.measures import suggestion
+from gui.board.lessons.prose import prose_at
+from gui.board.lessons.questions import QUESTION_KEYS, read_question
+from gui.board.notation import Notation
 
 MAX_BYTES = 2 * 2**20
 MAX_STAGES = 100
 MAX_CELLS = 10_000_000  # in all the stages' tables together
 MAX_TITLE = 120
 
-LESSON_KEYS = ("title", "notation", "stage")
-GUESS_KEYS = ("question", "choices", "correct")
-TASK_KEYS = ("task", "check", "hint", "answer")
+LESSON_KEYS = ("title", "notation", "personal", "tables", "stage")
+TASK_KEYS = ("task", "check", "hint", "answer", "wrong", "allow")
 STAGE_KEYS = (
-    *("title", "text", "formula", "after", "controls", "step"),
-    *(*boards.SOURCES, *boards.CHANGES, *GUESS_KEYS, *TASK_KEYS),
+    *("title", "id", "text", "formula", "derivation", "after", "recap"),
+    *("controls", "step", "hide_fit"),
+    *(*boards.SOURCES, *boards.PERSONAL, *boards.CHANGES, *QUESTION_KEYS, *TASK_KEYS),
 )
 ANSWER_KEYS = (*boards.CHANGES, "step", "pointer")
 
 _Title = Annotated[str, msgspec.Meta(max_length=MAX_TITLE)]
 _Step = Annotated[int, msgspec.Meta(ge=0, le=2**31)]
-_Choice = Annotated[str, msgspec.Meta(min_length=1, max_length=40)]
+_BOOL = "true or false"
 _TITLE = f"up to {MAX_TITLE} characters, in quotes"
 
 
-def read_lesson(path: Path) -> Lesson:
-    """Raises InputError, naming the stage and the key at fault."""
-    return parse_lesson(lesson_text(path), path)
+def read_lesson(path: Path, student: str = "") -> Lesson:
+    """Raises InputError, naming the stage and the key at fault.
+
+    In a personal lesson the numbers are those of `student`.
+    """
+    return parse_lesson(lesson_text(path), path, student)
 
 
 def lesson_text(path: Path) -> str:
@@ -54,7 +60,7 @@ def lesson_text(path: Path) -> str:
             raise InputError("It does not read as text.", "Save it in UTF-8.") from error
 
 
-def parse_lesson(text: str, path: Path) -> Lesson:
+def parse_lesson(text: str, path: Path, student: str = "") -> Lesson:
     with within(path.name):
         _check_size(len(text.encode()))
         entries = Entries(_toml(text), LESSON_KEYS)
@@ -64,12 +70,14 @@ def parse_lesson(text: str, path: Path) -> Lesson:
         tables = entries.get("stage", list[dict[str, Any]], "[[stage]] above each stage")
         if len(tables) > MAX_STAGES:
             raise InputError(f"It has more than {MAX_STAGES} stages.", "Split it in two.")
+        personal = entries.get("personal", bool, _BOOL, False)
+        shared = boards.Shared(boards.stored_tables(entries), student if personal else None)
         stages: list[Stage] = []
         for number, table in enumerate(tables, start=1):
             with within(f"stage {number}"):
-                stages.append(_stage(table, stages[-1].board if stages else None))
+                stages.append(_stage(table, stages, shared))
                 _check_cells(stages)
-        return Lesson(path, title, notation, tuple(stages))
+        return Lesson(path, title, notation, tuple(stages), personal, shared.student or "")
 
 
 def _check_size(size: int) -> None:
@@ -105,20 +113,47 @@ def _title(entries: Entries) -> str:
     return " ".join(entries.get("title", _Title, _TITLE, "").split())
 
 
-def _stage(table: dict[str, Any], previous: Board | None) -> Stage:
+def _key(title: str, before: list[Stage]) -> str:
+    """Stages can then be reordered, and a student's record still finds them."""
+    key, taken = title or f"Stage {len(before) + 1}", {stage.key for stage in before}
+    while key in taken:
+        key += " (again)"
+    return key
+
+
+def _stage(table: dict[str, Any], before: list[Stage], shared: boards.Shared) -> Stage:
     entries = Entries(table, STAGE_KEYS)
     _check_nothing_trails(table)
-    board = boards.stage_board(entries, previous)
+    board = boards.stage_board(entries, before[-1].board if before else None, shared)
     step = entries.get("step", _Step | Literal["last"], 'a step\'s number, or "last"')
     if "step" not in entries and board.shows(Shown.BY_HAND):
         step = 0
     step = None if step == "last" else step
-    guess = _guess(entries) if any(key in entries for key in GUESS_KEYS) else None
-    task = _task(entries, board, step) if any(key in entries for key in TASK_KEYS) else None
-    if "after" in entries and not (guess or task):
+    question = read_question(entries)
+    has_task = any(key in entries for key in TASK_KEYS)
+    task = _task(entries, board, step, shared.student) if has_task else None
+    hides_fit = entries.get("hide_fit", bool, _BOOL, False)
+    if "after" in entries and not (question or task or hides_fit):
         raise InputError("`after` follows a task or a question.", "Add one, or use `text`.")
-    text, formula, after = (_prose(entries, key) for key in ("text", "formula", "after"))
-    return Stage(_title(entries), board, step, text, formula, guess, task, after)
+    title = _title(entries)
+    name = str(entries.get("id", _Title | _Step, "a name in quotes, or a whole number", ""))
+    if name and name in (stage.key for stage in before):
+        raise InputError(f"An earlier stage has the `id` “{name}”.", "Give each its own.")
+    return Stage(
+        title=title,
+        board=board,
+        step=step,
+        text=prose_at(entries, "text"),
+        formula=prose_at(entries, "formula", is_formula=True),
+        question=question,
+        task=task,
+        after=prose_at(entries, "after"),
+        recap=prose_at(entries, "recap"),
+        derivation=prose_at(entries, "derivation", is_formula=True),
+        hides_fit=hides_fit,
+        id=name,
+        key=name or _key(title, before),
+    )
 
 
 def _check_nothing_trails(stage: dict[str, Any]) -> None:
@@ -132,41 +167,49 @@ def _check_nothing_trails(stage: dict[str, Any]) -> None:
                 )
 
 
-def _prose(entries: Entries, key: str) -> Prose:
-    wanted = "text in quotes, or a table with one for each of theta and beta"
-    texts = entries.get(key, str | dict[Notation, str], wanted, "")
-    with within(f"`{key}`"):
-        versions = dict.fromkeys(Notation, texts) if isinstance(texts, str) else completed(texts)
-        return read_prose(versions, is_formula=key == "formula")
-
-
-def _guess(entries: Entries) -> Guess:
-    for key in GUESS_KEYS:
-        entries.require(key, "A guess needs a `question`, its `choices` and the `correct` one.")
-    kind = Annotated[list[_Choice], msgspec.Meta(min_length=2, max_length=5)]
-    choices = entries.get("choices", kind, "a list of 2 to 5 texts of up to 40 characters")
-    correct = entries.get("correct", str, "one of the choices, in quotes")
-    if correct not in choices:
-        raise InputError("`correct` is not one of the `choices`.", "Copy it from the list.")
-    return Guess(_prose(entries, "question"), tuple(choices), choices.index(correct))
-
-
-def _task(entries: Entries, board: Board, step: int | None) -> Task:
+def _task(entries: Entries, board: Board, step: int | None, student: str | None) -> Task:
     for key in ("task", "check", "answer"):
         entries.require(key, "A `task` needs a `check`, and an `answer` for “Show me”.")
-    few = Annotated[list[str], msgspec.Meta(max_length=10)]
-    texts = entries.get("check", str | few, 'a check such as "slope < 0", or a list of up to 10')
-    with within("`check`"):
-        checks = tuple(map(read_check, [texts] if isinstance(texts, str) else texts))
+    checks = _checks(entries, "check")
     table = entries.get("answer", dict[str, Any], "a table of changes to the board")
     with within("`answer`"):
-        answer = _answer(Entries(table, ANSWER_KEYS), board, step)
-    return Task(_prose(entries, "task"), _prose(entries, "hint"), checks, answer)
+        answer = _answer(Entries(table, ANSWER_KEYS), board, step, student)
+    few = Annotated[list[dict[str, Any]], msgspec.Meta(max_length=10)]
+    wanted = 'a list of up to 10, each as { when = "degree > 2", say = "…" }'
+    tables = entries.get("wrong", few, wanted, ())
+    with within("`wrong`"):
+        wrong = tuple(_wrong_move(Entries(table, ("when", "say"))) for table in tables)
+    text, hint = prose_at(entries, "task"), prose_at(entries, "hint")
+    return Task(text, hint, checks, answer, wrong, _allow(entries))
 
 
-def _answer(entries: Entries, board: Board, step: int | None) -> Answer:
+def _checks(entries: Entries, key: str) -> tuple[Check, ...]:
+    few = Annotated[list[str], msgspec.Meta(max_length=10)]
+    texts = entries.get(key, str | few, 'a check such as "slope < 0", or a list of up to 10')
+    with within(f"`{key}`"):
+        return tuple(map(read_check, [texts] if isinstance(texts, str) else texts))
+
+
+def _wrong_move(entries: Entries) -> WrongMove:
+    for key in ("when", "say"):
+        entries.require(key, "A wrong move needs `when` it is made, and what to `say`.")
+    return WrongMove(_checks(entries, "when"), prose_at(entries, "say"))
+
+
+def _allow(entries: Entries) -> frozenset[str]:
+    wanted = 'a list such as ["add", "degree"], or "all"'
+    names = entries.get("allow", list[str] | Literal["all"], wanted, ())
+    if names == ALL:
+        return frozenset(CHANGES)
+    for name in (name for name in names if name not in CHANGES):
+        with within("`allow`"):
+            raise InputError(f"There is no change called “{name[:60]}”.", suggestion(name, CHANGES))
+    return frozenset(names)
+
+
+def _answer(entries: Entries, board: Board, step: int | None, student: str | None) -> Answer:
     kind = _Step | Literal["last", "play"]
     wanted = entries.get("step", kind, 'a step\'s number, "last" or "play"', step)
     pointer = entries.get("pointer", tuple[boards.Number, boards.Number], "a place, as [x, y]")
     step = wanted if isinstance(wanted, int) else None
-    return Answer(boards.changed(board, entries), step, wanted == "play", pointer)
+    return Answer(boards.changed(board, entries, student), step, wanted == "play", pointer)

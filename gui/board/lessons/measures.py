@@ -1,81 +1,30 @@
 """The fixed vocabulary that a lesson's text may quote and its checks may test."""
 
 import math
-from collections.abc import Callable, Collection
-from dataclasses import dataclass, replace
+from collections.abc import Collection
+from dataclasses import replace
 from difflib import get_close_matches
-from typing import TypeVar
 
 import numpy as np
 
 import engine
-from engine import Fit, InputError, Predictor, Status
+from engine import InputError, Status
 from engine.comparisons.least_squares_classifier import least_squares_classifier
 from engine.comparisons.likelihood import Likelihood, likelihood
 from engine.comparisons.neighbours import shared_targets
-from engine.data.table import Sample
 from engine.geometry.projection import along_boundary, view_angle
 from engine.models.model import MODELS
 from engine.solvers.solver import SOLVERS
-from engine.statistics.loss_value import LossValue, loss_factor, loss_value, mistakes
+from engine.statistics.loss_value import loss_factor, loss_value, mistakes
 from engine.validation import loss_keys
-from gui.board.frame import Frame
 from gui.board.lessons import quantities
+from gui.board.lessons.moment import MAX_REFITTED_ROWS, Measure, Moment, Undefined, Value, needed
+from gui.board.lessons.summary_measures import SUMMARY_MEASURES, TERM_MEASURES
 from gui.board.parameter_ranges import steepness
 
-MAX_REFITTED_ROWS = 20_000  # a measure that needs a fit of its own is undefined beyond this
+__all__ = ["MEASURES", "TERM_MEASURES", "Moment", "likelihood_at", "measure", "suggestion"]
+
 YES_NO = ("yes", "no")
-
-Value = float | str | None
-_Part = TypeVar("_Part")
-
-
-class _Undefined(Exception):
-    """The moment has nothing to measure."""
-
-
-def _needed(part: _Part | None) -> _Part:
-    if part is None:
-        raise _Undefined
-    return part
-
-
-@dataclass(frozen=True)
-class Moment:
-    """What is on screen: the frame, and where the pointer is on the data plot."""
-
-    frame: Frame
-    pointer: tuple[float, float] | None = None
-
-    @property
-    def fit(self) -> Fit:
-        return _needed(self.frame.fit)
-
-    @property
-    def predictor(self) -> Predictor:
-        return _needed(self.frame.step_predictor)
-
-    @property
-    def loss_value(self) -> LossValue:
-        return _needed(self.frame.loss_value)
-
-    def rows(self, test: bool = False, at_most: float = math.inf) -> Sample:
-        solution = _needed(self.frame.solution)
-        sample = _needed(solution.test) if test else solution.sample
-        if not 0 < sample.n <= at_most:
-            raise _Undefined
-        return sample.written_out()
-
-    def classes(self, at_most: float = math.inf) -> Sample:
-        if not self.frame.board.classifies:
-            raise _Undefined
-        return self.rows(at_most=at_most)
-
-
-@dataclass(frozen=True)
-class Measure:
-    read: Callable[[Moment], Value]
-    words: Collection[str] = ()  # the values that it can take, if it is not a number
 
 
 def _setting(name: str, words: Collection[str] = ()) -> Measure:
@@ -111,15 +60,24 @@ def _lda_angle(m: Moment) -> float | None:
 def _view_angle(m: Moment) -> float:
     board = m.frame.board
     edge_on = along_boundary(m.predictor, m.frame.points.section, board.view)
-    return view_angle(board.display.camera, _needed(edge_on))
+    return view_angle(board.display.camera, needed(edge_on))
+
+
+def _steps(fit: engine.Fit) -> float:
+    """Infinite for a run that does not arrive, or a quick failure would pass for a quick run."""
+    return math.inf if fit.status in (Status.DIVERGED, Status.STEP_LIMIT) else fit.step_count
 
 
 def _probed(m: Moment) -> float:
-    return float(m.predictor.predict(m.frame.points.section.features(*_needed(m.pointer)))[0])
+    return float(m.predictor.predict(m.frame.points.section.features(*needed(m.pointer)))[0])
 
 
 MEASURES: dict[str, Measure] = {
     "points": Measure(lambda m: len(m.frame.board.table)),
+    "moved": Measure(lambda m: m.edits.moved),
+    "added": Measure(lambda m: m.edits.added),
+    "removed": Measure(lambda m: m.edits.removed),
+    "left_out": Measure(lambda m: len(m.frame.board.left_out)),
     "mean": Measure(lambda m: quantities.mean_target(m.rows())),
     "slope": Measure(lambda m: quantities.weight(m.predictor, 0)),
     "second_slope": Measure(lambda m: quantities.weight(m.predictor, 1)),
@@ -127,11 +85,11 @@ MEASURES: dict[str, Measure] = {
     "weight_size": Measure(lambda m: steepness(m.predictor)),
     "boundary": Measure(lambda m: quantities.crossing(m.predictor)),
     "odds_ratio": Measure(lambda m: quantities.odds_ratio(m.predictor)),
-    "probe_x": Measure(lambda m: _needed(m.pointer)[0]),
+    "probe_x": Measure(lambda m: needed(m.pointer)[0]),
     "probed": Measure(_probed),
     "loss": Measure(lambda m: m.loss_value.factor * m.loss_value.mean),
     "total_loss": Measure(lambda m: quantities.total(m.loss_value)),
-    "best_loss": Measure(lambda m: loss_factor(m.fit) * _needed(m.fit.best_loss)),
+    "best_loss": Measure(lambda m: loss_factor(m.fit) * needed(m.fit.best_loss)),
     "loss_ratio": Measure(lambda m: quantities.ratio(m.loss_value.objective, m.fit.best_loss)),
     "worst_loss": Measure(lambda m: quantities.worst_loss(m.predictor, m.rows())),
     "likelihood": Measure(lambda m: quantities.product(likelihood_at(m))),
@@ -147,8 +105,9 @@ MEASURES: dict[str, Measure] = {
     "lda_angle": Measure(_lda_angle),
     "view_angle": Measure(_view_angle),
     "step": Measure(lambda m: m.frame.step),
-    "steps": Measure(lambda m: m.fit.step_count),
-    "rival_steps": Measure(lambda m: _needed(m.frame.timeline.rival).step_count),
+    "steps": Measure(lambda m: _steps(m.fit)),
+    "steps_run": Measure(lambda m: m.fit.step_count),
+    "rival_steps": Measure(lambda m: _steps(needed(m.frame.timeline.rival))),
     "rate": Measure(lambda m: m.fit.rate),
     "rate_limit": Measure(lambda m: m.fit.rate_limit),
     "condition": Measure(lambda m: m.fit.condition),
@@ -159,7 +118,7 @@ MEASURES: dict[str, Measure] = {
     "neighbours": Measure(lambda m: m.frame.board.display.neighbours),
     "threshold": Measure(lambda m: m.frame.board.threshold),
     "status": Measure(
-        lambda m: _needed(_needed(m.frame.solution).fit).status,
+        lambda m: needed(needed(m.frame.solution).fit).status,
         tuple(Status),
     ),
     "model": _setting("model", MODELS.keys()),
@@ -169,14 +128,17 @@ MEASURES: dict[str, Measure] = {
     "backtracking": _setting("backtracking", YES_NO),
     "own_start": Measure(lambda m: m.frame.board.settings.start is not None, YES_NO),
     "at_end": Measure(lambda m: m.frame.fit is not None and m.frame.at_end, YES_NO),
+    **SUMMARY_MEASURES,
 }
 
 
-def measure(name: str, moment: Moment) -> Value:
+def measure(name: str, moment: Moment, term: str | None = None) -> Value:
     try:
         with np.errstate(all="ignore"):
-            value = MEASURES[name].read(moment)
-    except (_Undefined, InputError):
+            value = (
+                MEASURES[name].read(moment) if term is None else TERM_MEASURES[name](moment, term)
+            )
+    except (Undefined, InputError):
         return None
     if isinstance(value, bool):
         return YES_NO[not value]

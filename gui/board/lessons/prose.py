@@ -7,8 +7,10 @@ from enum import Enum, auto
 
 from engine.errors import InputError
 from gui.board.board import Board
-from gui.board.lessons.measures import MEASURES, suggestion
-from gui.board.notation import Notation
+from gui.board.lessons.entries import Entries, within
+from gui.board.lessons.expressions import TERM, read_expression
+from gui.board.lessons.measures import MEASURES, TERM_MEASURES, suggestion
+from gui.board.notation import Notation, completed
 
 MAX_CHARACTERS = 4_000
 WORDS: dict[str, Callable[[Board], str]] = {
@@ -20,8 +22,10 @@ WORDS: dict[str, Callable[[Board], str]] = {
 _MARKUP = re.compile(
     r"(?P<escaped>\\[$*]|\{\{[A-Za-z_]\w*\}\})"
     r"|\$(?P<maths>(?![\s$])(?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)"
-    r"|(?<![\w*])\*\*(?P<bold>(?!\s)[^*]+?)(?<!\s)\*\*(?!\w)"
+    r"|(?<![\w*])\*\*(?P<bold>(?!\s)(?:[^*]|(?<= )\*(?= ))+?)(?<!\s)\*\*(?!\w)"
     r"|\{(?P<placeholder>[A-Za-z_]\w*)\}"
+    rf"|\{{(?P<of_term>(?:{'|'.join(TERM_MEASURES)}){TERM})\}}"
+    r"|\{=(?P<arithmetic>[^{}]+)\}"
 )
 _PARAMETER = re.compile(r"\\param(?![a-zA-Z])")
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -55,6 +59,15 @@ class Prose:
 
 def plain(pieces: tuple[Piece, ...]) -> str:
     return "".join(piece.text for piece in pieces)
+
+
+def prose_at(entries: Entries, key: str, is_formula: bool = False) -> Prose:
+    """Empty if the key is left out."""
+    wanted = "text in quotes, or a table with one for each of theta and beta"
+    texts = entries.get(key, str | dict[Notation, str], wanted, "")
+    with within(f"`{key}`"):
+        versions = dict.fromkeys(Notation, texts) if isinstance(texts, str) else completed(texts)
+        return read_prose(versions, is_formula)
 
 
 def read_prose(texts: Mapping[Notation, str], is_formula: bool = False) -> Prose:
@@ -96,6 +109,9 @@ def _pieces(text: str, notation: Notation, bold: bool = False) -> Iterator[Piece
             yield Piece(_latex(match["maths"], notation), Style.MATHS)
         elif match["bold"]:
             yield from _pieces(match["bold"], notation, bold=True)
+        elif source := match["of_term"] or match["arithmetic"]:
+            read_expression(source.strip())
+            yield Piece(source.strip(), Style.PLACEHOLDER, bold)
         else:
             yield Piece(_known(match["placeholder"]), Style.PLACEHOLDER, bold)
     yield Piece(text[position:], bold=bold)
