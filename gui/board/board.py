@@ -74,6 +74,7 @@ class Display:
     tab: str | None = None
     working_page: str = "arithmetic"
     maximised: str | None = None
+    subject: str = ""  # the key of the overlay that stands out on the data plot
     ranges: Mapping[str, Span] = field(default_factory=dict)  # by column name
     held: Mapping[str, float] = field(default_factory=dict)  # off-axis features; default: mean
     predict_at: Mapping[str, float] = field(default_factory=dict)  # by column name

@@ -1,6 +1,6 @@
 """What the playhead moves along: a solver's steps, or the parts of a direct solver's working."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from engine import Fit, Predictor
@@ -21,6 +21,15 @@ class Timeline:
     solved_at: int = 0  # the first position that shows the solver's fit
     series: Series | None = None  # if the playhead counts this, the run stays at its end
     series_length: int = 0
+    is_hidden: bool = False  # there is a fit, but it is kept back so that a class can guess
+
+    @cached_property
+    def hidden(self) -> "Timeline":
+        """With the points and any fit by hand, but nothing that a solver found."""
+        if self.solution is None or self.fit is None:
+            return self
+        solution = replace(self.solution, fit=None, rival=None)
+        return replace(self, solution=solution, series=None, is_hidden=True)
 
     @property
     def fit(self) -> Fit | None:

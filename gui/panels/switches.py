@@ -8,6 +8,7 @@ from gui.session.session import Session
 from gui.views.catalogue import VIEWS, with_view
 from gui.views.data import OriginalAxes
 from gui.views.overlays import OVERLAYS
+from gui.views.overlays.choice import subject_list
 from gui.views.plotting.view import View
 from gui.views.pointwise import OtherLosses, PointwiseView
 from gui.widgets.controls import Bind, CheckBox, CommandButton, Control, Form, Spec
@@ -42,6 +43,7 @@ def overlay_switches(session: Session) -> Iterator[Control]:
     for group in Group:
         title = "" if group is Group.MAIN else group.value
         yield Form(session, Spec("", title), partial(members, group))
+    yield subject_list(session)
     hint = "Keep this fit on the plot, to compare it with the fit after any change. (K)"
     yield CommandButton(session, Spec("", "Freeze this fit", hint), "freeze")
 

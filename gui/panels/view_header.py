@@ -78,10 +78,13 @@ class ViewHeader(QWidget):
         view, board = self.view, self.session.board
         state = board.roles, board.settings, board.display.shown, board.display.controls
         is_empty = not len(board.table) and self.session.frame.predictor is None
-        if not (view.isVisible() and self.memo.changed("board", state, is_empty, view.size())):
+        is_hidden = self.session.playback.fit_hidden and not is_empty
+        cover = "Hidden until the fit is revealed." if is_hidden else view.hint * is_empty
+        if not (view.isVisible() and self.memo.changed("board", state, cover, view.size())):
             return
         # With no points there is nothing to plot, so a view says what it will show.
-        self.introduction.setVisible(is_empty and view.has_title)
+        self.introduction.setText(cover)
+        self.introduction.setVisible(bool(cover) and view.has_title)
         self.introduction.setGeometry(view.rect().adjusted(0, view.theme.px(TITLE_HEIGHT), 0, 0))
         can_change = view.has_title and board.offers(view.key)
         self.title.ensurePolished()

@@ -31,7 +31,7 @@ class Session(QObject):
         super().__init__(parent)
         self.history = History(board or Board())
         self.interaction = Interaction()
-        self.timeline = Timeline()
+        self.whole_timeline = Timeline()  # also while the fit is hidden
         self.playback = Playback(self)
         self.solving = Solving(self)
         self.gesture: object = None
@@ -52,13 +52,17 @@ class Session(QObject):
         return self.history.board
 
     @property
+    def timeline(self) -> Timeline:
+        return self.whole_timeline.hidden if self.playback.fit_hidden else self.whole_timeline
+
+    @property
     def frame(self) -> Frame:
         if self._frame is None:
             board = self.board
             if self._points[0] != (key := points_key(board)):
                 self._points = key, points_of(board)
-            position, busy = self.playback.position, self.solving.busy
-            self._frame = Frame(board, self._points[1], self.timeline, position, busy)
+            position = 0.0 if self.timeline.is_hidden else self.playback.position
+            self._frame = Frame(board, self._points[1], self.timeline, position, self.solving.busy)
         return self._frame
 
     def apply(self, board: Board, label: str = "", merge: object = None) -> None:
@@ -153,6 +157,7 @@ class Session(QObject):
     def _restart(self, history: History, step: int | None) -> None:
         self.history, self.gesture, self._solution = history, None, None
         self.interact(hover=None, selection=())
+        self.playback.hide_fit(False)
         self.playback.pause()
         self.solve()
         self.playback.aim(step)
@@ -191,8 +196,8 @@ class Session(QObject):
         series = played(board)
         key = solution, model, by_hand, has_parts(board), series, series and series.length(board)
         if key != self._timeline_key:
-            self._timeline_key, self.timeline = key, timeline_of(board, solution)
-        self.playback.follow(self.timeline.played, settled=not self.solving.busy)
+            self._timeline_key, self.whole_timeline = key, timeline_of(board, solution)
+        self.playback.follow(self.whole_timeline.played, settled=not self.solving.busy)
         self._invalidate()
 
     def _invalidate(self) -> None:

@@ -29,7 +29,7 @@ def run_names(board: Board) -> tuple[str, str]:
 def prompt(frame: Frame) -> str:
     """The next thing to do, while there is nothing to fit yet."""
     board, solution = frame.board, frame.solution
-    if solution is None or frame.fit is not None or solution.error:
+    if solution is None or frame.fit is not None or solution.error or frame.timeline.is_hidden:
         return _level_plane(frame) * board.offers(Offer.POINTS)
     fitted, (low, high) = solution.sample.y, board.class_names
     if not board.offers(Offer.POINTS):
@@ -98,6 +98,8 @@ def outcome(frame: Frame) -> str:
     board, solution, fit = frame.board, frame.solution, frame.fit
     if solution is None:
         return "Solving…" if frame.updating else "The solve was cancelled. Press Play to try again."
+    if frame.timeline.is_hidden:
+        return "The fit is hidden. Make a guess, then reveal it."
     if fit is None:
         return solution.error or prompt(frame)
     if level := _level_plane(frame):
@@ -155,7 +157,7 @@ def is_trouble(frame: Frame) -> bool:
 def counter(frame: Frame) -> str:
     timeline = frame.timeline
     if frame.fit is None:
-        return "no steps yet"
+        return "hidden" if timeline.is_hidden else "no steps yet"
     if timeline.series:
         return f"{timeline.series.noun} {int(frame.playhead):,} of {timeline.series_length:,}"
     if timeline.last < len(timeline.parts):

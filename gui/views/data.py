@@ -15,7 +15,7 @@ from gui.session.interaction import Interaction, Tool
 from gui.session.session import Session
 from gui.text import narration
 from gui.text.readouts import axis_title, held_text
-from gui.views.overlays import OVERLAYS
+from gui.views.overlays.choice import drawn_overlays, emphasised, opacity
 from gui.views.overlays.overlay import Overlay
 from gui.views.overlays.snap import grid_decimals
 from gui.views.plotting.axis import ticker_for
@@ -60,7 +60,7 @@ class DataView(View):
 
     def draw(self, frame: Frame) -> None:
         board = frame.board
-        kinds = [kind for kind in OVERLAYS if kind.is_on(board)]
+        kinds = drawn_overlays(board, self.session.playback.fit_hidden)
         if self.memo.changed("overlays", kinds, board.roles):
             self._switch_overlays(kinds)
         self._fix_axes(board)
@@ -172,7 +172,11 @@ class DataView(View):
         self.reserve_legend()
 
     def _draw_overlays(self, frame: Frame) -> list[LegendEntry]:
-        keys = [key for overlay in self.active for key in overlay.draw(frame)]
+        keys, subject = [], frame.board.display.subject
+        for overlay in self.active:
+            strength = opacity(overlay, self.active, subject)
+            overlay.items.setOpacity(strength)
+            keys += emphasised(overlay.draw(frame), strength, self.theme)
         if self.memo.changed("held", frame.points):
             self._held = held_text(frame.board)
         return [*keys, LegendEntry(self._held)] if self._held else keys

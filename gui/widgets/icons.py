@@ -26,6 +26,8 @@ _SHAPES = {
     "options": '<path d="M4 7h16M4 17h16M9 4v6M15 14v6"/>',
     "add": '<path d="M12 5v14M5 12h14"/>',
     "freeze": '<path d="M3 15L21 4"/><path stroke-dasharray="1 4" d="M3 20l18-5"/>',
+    "pen": '<path d="M4 20l1-5L16 4l4 4L9 19zM14 6l4 4"/>',
+    "hide": '<path d="M2 12c5-8 15-8 20 0-5 8-15 8-20 0zM4 20L20 4"/><circle cx="12" cy="12" r="2.5"/>',  # noqa: E501
     "close": '<path d="M6 6l12 12M18 6L6 18"/>',
     "grow": '<path d="M14 5h5v5M19 5l-6 6M10 19H5v-5M5 19l6-6"/>',
     "shrink": '<path d="M19 10h-5V5M14 10l6-6M5 14h5v5M10 14l-6 6"/>',

@@ -90,7 +90,10 @@ def _editing(session: Session) -> Iterator[Command]:
     )
     yield select("select-next", "Select the next point", run=partial(select_next, 1), keys=("N",))
     yield select(
-        "select-previous", "Select the previous point", run=partial(select_next, -1), keys=("B",)
+        "select-previous",
+        "Select the previous point",
+        run=partial(select_next, -1),
+        keys=("Shift+N",),
     )
     yield select(
         "deselect",
