@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Annotated, Any, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta
@@ -90,6 +90,8 @@ class Display:
     check: CheckOptions = field(default_factory=CheckOptions)
     sample: SampleOptions = field(default_factory=SampleOptions)
     choose: ChooseOptions = field(default_factory=ChooseOptions)
+    # Read-outs that a lesson leaves off the plots until it has explained them.
+    omitted: frozenset[Literal["loss", "gradient", "condition", "odds"]] = frozenset()
     controls: frozenset[str] | None = None  # a lesson offers only these; None offers all
 
 
@@ -315,7 +317,7 @@ class Board:
 
     @property
     def outside_lesson(self) -> Self:
-        return self.with_display(controls=None, all_parts=True)
+        return self.with_display(controls=None, all_parts=True, omitted=frozenset())
 
     def offers(self, control: str) -> bool:
         return self.display.controls is None or control in self.display.controls

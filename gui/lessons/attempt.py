@@ -5,7 +5,7 @@ from enum import Enum, auto
 
 from gui.board.board import Board
 from gui.board.lessons.lesson import Stage
-from gui.board.lessons.measures import Moment
+from gui.board.lessons.moment import Moment
 
 
 class Phase(Enum):

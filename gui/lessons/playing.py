@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from gui.board.board import Board
 from gui.board.keys import Shown
 from gui.board.lessons.lesson import Lesson
-from gui.board.lessons.measures import Moment
+from gui.board.lessons.moment import Moment
 from gui.board.notation import Notation
 from gui.lessons.attempt import Attempt, Phase
 from gui.lessons.stage_work import StageWork

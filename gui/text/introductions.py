@@ -1,8 +1,10 @@
 """The sentences that say what the model and the solver do, in words that need no course."""
 
+from collections import Counter
+
 from engine.models.penalties import penalties_of
 from engine.numerals import number, shortened
-from engine.solvers.solver import SOLVERS
+from engine.solvers.solver import SOLVERS, default_solver
 from gui.board.board import Board
 
 LONGEST_NAME = 20
@@ -35,7 +37,9 @@ def model_sentence(board: Board) -> str:
 
 
 def solver_sentence(board: Board) -> str:
-    """What the solver does, or why others cannot be chosen."""
+    """What the solver does or, where it stands in for others, why most of those do not apply."""
     objections = (solver.objection(board.settings) for solver in SOLVERS.values())
-    reasons = dict.fromkeys(objection.what for objection in objections if objection)
-    return next(iter(reasons), "") or board.solver.hint
+    reasons = Counter(objection.what for objection in objections if objection)
+    if reasons and board.solver is default_solver(board.settings):
+        return reasons.most_common(1)[0][0]
+    return board.solver.hint

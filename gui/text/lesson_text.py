@@ -10,8 +10,8 @@ from engine import Status
 from engine.numerals import number
 from gui.board.board import Board
 from gui.board.lessons.expressions import evaluate
-from gui.board.lessons.measures import MEASURES, Moment, likelihood_at, measure
-from gui.board.lessons.moment import needed
+from gui.board.lessons.measures import MEASURES, likelihood_at, measure
+from gui.board.lessons.moment import Moment, needed
 from gui.board.lessons.prose import WORDS, Piece, Prose, Style
 from gui.board.notation import Notation, subscript
 from gui.text.equation import extents_of, raw_polynomial

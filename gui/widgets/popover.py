@@ -100,7 +100,8 @@ class Popover(QWidget):
             under.click()
 
     def _width(self) -> int:
-        return max(self.theme.px(WIDTH), self.rows.minimumSize().width() + self.theme.px(18))
+        widest = max(self.rows.minimumSize().width(), self.top.sizeHint().width())
+        return max(self.theme.px(WIDTH), widest + self.theme.px(18))
 
     def _height(self) -> int:
         frame = 2 * self.column.contentsMargins().top() + 2

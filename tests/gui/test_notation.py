@@ -10,7 +10,7 @@ from gui.board.board import Board
 from gui.board.formats.board_format import board_to_dict
 from gui.board.formula import formula_of, shown_formula, with_formula
 from gui.board.leaving_out import left_out
-from gui.board.lessons.measures import Moment
+from gui.board.lessons.moment import Moment
 from gui.board.lessons.prose import plain, read_prose
 from gui.board.notation import Notation, completed
 from gui.text.calls import statsmodels_call

@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.errors import InputError
-from gui.board.lessons.measures import MEASURES, TERM_MEASURES, measure, suggestion
+from gui.board.lessons.measures import MEASURES, measure, suggestion
 from gui.board.lessons.moment import Moment
+from gui.board.lessons.summary_measures import TERM_MEASURES
 
 MAX_CHARACTERS = 200
 FUNCTIONS: dict[str, Callable[[float], float]] = {

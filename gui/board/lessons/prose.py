@@ -9,7 +9,8 @@ from engine.errors import InputError
 from gui.board.board import Board
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.expressions import TERM, read_expression
-from gui.board.lessons.measures import MEASURES, TERM_MEASURES, suggestion
+from gui.board.lessons.measures import MEASURES, suggestion
+from gui.board.lessons.summary_measures import TERM_MEASURES
 from gui.board.notation import Notation, completed
 
 MAX_CHARACTERS = 4_000

@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 from gui.board.lessons.format import read_lesson
-from gui.board.lessons.measures import MEASURES, Moment
+from gui.board.lessons.measures import MEASURES
+from gui.board.lessons.moment import Moment
 from gui.board.lessons.prose import WORDS, plain
 from gui.board.lessons.quantities import knn_error
 from gui.board.solution import solve_board

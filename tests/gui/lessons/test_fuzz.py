@@ -13,7 +13,8 @@ import tomli_w
 from engine import InputError
 from gui.board.frame import Frame
 from gui.board.lessons.format import STAGE_KEYS, read_lesson
-from gui.board.lessons.measures import MEASURES, Moment
+from gui.board.lessons.measures import MEASURES
+from gui.board.lessons.moment import Moment
 from gui.board.points import points_of
 from gui.board.solution import solve_board
 from gui.board.timeline import timeline_of
