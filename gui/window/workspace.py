@@ -24,8 +24,14 @@ DRAWER_SHARE = 0.4
 
 
 class Workspace(QWidget):
-    def __init__(self, window: Shell, appearance: Appearance, guide: QWidget | None) -> None:
-        """`guide` is a lesson's panel."""
+    def __init__(
+        self,
+        window: Shell,
+        appearance: Appearance,
+        guide: QWidget | None,
+        footer: QWidget | None = None,
+    ) -> None:
+        """`guide` is a lesson's panel, and `footer` takes the place of the transport."""
         super().__init__(window)
         session, commands, theme = window.session, window.commands, window.theme
         presenting = appearance.presenting
@@ -58,6 +64,10 @@ class Workspace(QWidget):
         right.addWidget(self.toolbar)
         right.addWidget(self.stack, 1)
         right.addWidget(self.transport)
+        self.footer = footer
+        if footer:
+            right.addWidget(footer, 1)
+            self.transport.hide()
         row = box(self, vertical=False)
         row.addWidget(self.side)
         row.addLayout(right, 1)
@@ -75,7 +85,7 @@ class Workspace(QWidget):
         chain: list[QWidget] = []
         popover = open_popover(self)
         parts = (self.side, self.toolbar, self.view_grid, self.transport, self.drawer)
-        for part in [popover] if popover else parts:
+        for part in [popover] if popover else filter(None, (*parts, self.footer)):
             stops = [
                 widget
                 for widget in part.findChildren(QWidget)
