@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from engine.models.model import Loss
+from engine.numerics.factorisation import quiet
 from engine.progress import checkpoint
 from engine.types import Floats, Mask
 
@@ -96,19 +97,25 @@ class Solved(NamedTuple):
     separated: Mask  # where θ is no optimum, but a boundary that splits the classes
 
 
+@quiet
+def inverse_roots(matrices: Floats) -> Floats:
+    """L⁻¹ for each Cholesky factorisation H = LLᵀ; NaN where H is too near to singular."""
+    H = matrices.transpose(1, 2, 0).copy()  # with the samples last, each operation is long
+    root = np.zeros(H.shape)
+    for at in range(len(H)):
+        known = root[:at, :at]
+        row = np.einsum("ijk,jk->ik", known, H[at, :at])  # of L
+        root[at, at] = 1 / np.sqrt(H[at, at] - np.einsum("ik,ik->k", row, row))
+        root[at, :at] = np.einsum("ik,ijk->jk", row, known) * -root[at, at]
+    condition = H.trace() * np.einsum("ijk,ijk->k", root, root) / len(H)
+    root[..., ~(condition < _WORST_CONDITION)] = np.nan
+    return root.transpose(2, 0, 1)
+
+
 def inverses(matrices: Floats) -> Floats:
-    """Of symmetric positive definite matrices, by Gauss–Jordan; NaN where that is not accurate."""
-    work = matrices.transpose(1, 2, 0).copy()  # with the samples last, each operation is long
-    size, trace = len(work), work.trace()
-    for at in range(size):
-        pivot = np.where(work[at, at] > 0, work[at, at], np.nan)
-        column = work[:, at].copy()
-        work[:, at], work[at, at] = 0.0, 1.0
-        row = work[at] / pivot
-        work -= column[:, None] * row
-        work[at] = row
-    work[..., ~(trace * work.trace() < _WORST_CONDITION * size)] = np.nan
-    return work.transpose(2, 0, 1)
+    """Of symmetric positive definite matrices; NaN where that is not accurate."""
+    roots = inverse_roots(matrices)
+    return roots.mT @ roots
 
 
 def minimise(batch: Batch, count: int, start: Floats, may_separate: bool) -> Solved:
@@ -119,7 +126,8 @@ def minimise(batch: Batch, count: int, start: Floats, may_separate: bool) -> Sol
         checkpoint()
         scores = batch.scores(theta)
         gradient, hessian = batch.derivatives(theta, scores)
-        step = _times(inverses(hessian), gradient)
+        root = inverse_roots(hessian)
+        step = _times(root.mT, _times(root, gradient))
         before, theta = theta, theta - step
         if batch.loss.is_quadratic:
             solved.theta[:] = theta

@@ -24,7 +24,7 @@ from engine.result import Fit, Status
 from engine.settings import Settings
 from engine.solvers.setup import FitSetup
 from engine.solvers.solver import default_solver, loss_of
-from engine.statistics.batched_newton import Batch, Terms, inverses, minimise
+from engine.statistics.batched_newton import Batch, Terms, inverse_roots, minimise
 from engine.statistics.inference import uncertainty, withheld
 from engine.types import Floats, Mask
 
@@ -327,10 +327,10 @@ class _Batched:
     def _measure(self, out: Refits, batch: Batch, theta: Floats, n: Floats) -> None:
         """The covariance is H⁻¹/n for a classifier, and 2s²H⁻¹/n for squared error."""
         scores = batch.scores(theta)
-        inverse = inverses(batch.derivatives(theta, scores)[1])
+        roots = inverse_roots(batch.derivatives(theta, scores)[1])
         lengths = column_norms(self.to_parameters.T)
         directions = self.to_parameters / lengths[:, None]
-        variances = np.vecdot(directions @ inverse, directions) / n[:, None]
+        variances = np.square(roots @ directions.T).sum(axis=1) / n[:, None]
         out.freedom[:] = np.inf
         if not self.setup.model.classifies:
             out.freedom[:] = np.where(n > self.basis.size, n - self.basis.size, np.nan)
