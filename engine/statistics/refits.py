@@ -7,7 +7,7 @@ goes to `solve`, one sample at a time, so each answer is the one that `solve` wo
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -29,7 +29,7 @@ from engine.statistics.inference import uncertainty, withheld
 from engine.types import Floats, Mask
 
 SEPARATED = Status.SEPARABLE, Status.QUASI_SEPARABLE
-BATCH_CELLS = 32_768  # samples × rows that are solved at once
+BATCH_CELLS = 100_000  # samples × rows that are solved at once
 _FEW = 8  # samples at a time, where each is solved alone
 _MOST_TERMS = 40  # past this, one sample at a time is as quick
 _LEAST_VARIANCE = 1e-6  # as a share of the reference's; less could be a constant term
@@ -208,11 +208,19 @@ def _in_basis(predictor: Predictor, basis: Basis) -> Floats:
     return np.ldexp(predictor.coefficients_about(centres), basis.term_powers)
 
 
+@cache
+def _keep_freed_memory() -> None:
+    """Linux's allocator keeps about twice the largest block that was ever freed, and hands the
+    rest back. Asking for it again in every batch would take as long as the arithmetic."""
+    np.empty(16 * BATCH_CELLS)
+
+
 class _Batched:
     """θ is the move from the reference fit, in coordinates that make its Hessian about I."""
 
     @quiet
     def __init__(self, setup: FitSetup, X: Floats) -> None:
+        _keep_freed_memory()
         self.setup, self.basis, system = setup, setup.design.basis, setup.system
         objective = setup.conditioned
         root = blocked_qr([objective.bound_root.T], self.basis.size)

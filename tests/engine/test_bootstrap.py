@@ -56,10 +56,10 @@ def solves(monkeypatch):
 @pytest.mark.parametrize("model", MODELS)
 def test_each_sample_agrees_with_statsmodels(model, solves):
     X, y = data(model)
-    result = bootstrap(X, y, samples=700, seed=3, model=model)
-    assert result.parameters.shape == (700, 3)
+    result = bootstrap(X, y, samples=2300, seed=3, model=model)
+    assert result.parameters.shape == (2300, 3)
     assert len(solves) == 1
-    for at in range(0, 700, 23):
+    for at in range(0, 2300, 73):
         rows = result.rows(at)
         assert len(rows) == 80
         expected = peer(model, X[rows], y[rows]).params
@@ -239,11 +239,14 @@ def test_percentile_intervals_cover_the_truth_at_about_their_rate():
 
 def test_memory_does_not_grow_with_samples_times_rows():
     X, y = data("linear", rows=5000)
-    tracemalloc.start()
-    bootstrap(X, y, 1000)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 5000 * 1000  # an eighth of a number for each
+    bootstrap(X, y, 1)
+    peaks = []
+    for samples in (100, 2000):
+        tracemalloc.start()
+        bootstrap(X, y, samples)
+        peaks.append(tracemalloc.get_traced_memory()[1])
+        tracemalloc.stop()
+    assert peaks[1] < 1.2 * peaks[0]
 
 
 def test_the_monitor_sees_progress_and_can_cancel():
