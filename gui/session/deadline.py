@@ -9,11 +9,11 @@ INLINE_SECONDS = 0.005
 
 
 def cancel_after(seconds: float) -> Monitor:
-    """It counts this thread's own time, so a busy machine does not change the outcome."""
-    deadline = time.thread_time() + seconds
+    """By the wall clock, since a thread's own clock ticks too slowly on Windows."""
+    deadline = time.perf_counter() + seconds
 
     def watch_the_clock(_: float) -> None:
-        if time.thread_time() > deadline:
+        if time.perf_counter() > deadline:
             raise Cancelled
 
     return watch_the_clock
