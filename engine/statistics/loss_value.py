@@ -1,11 +1,13 @@
 """The loss of one set of parameters, as a mean and in the chosen scale."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from engine.data.table import Sample
+from engine.errors import InputError
 from engine.models.loss_scale import MEAN, LossScale, scale_of
 from engine.models.penalties import penalties_of, penalty_choice, total_penalty
 from engine.models.predictor import Assessment, Predictor, threshold_score
@@ -100,7 +102,8 @@ def loss_of_guess(
 ) -> LossValue | None:
     """A large sample is not recounted, which would hold up a drag: None until `fit` can tell."""
     if len(sample.y) <= RECOUNT_ROWS:
-        return loss_value(guess, sample, settings, fit=fit)
+        with suppress(InputError):  # terms that are out of range have no standardised penalty
+            return loss_value(guess, sample, settings, fit=fit)
     if fit is None or fit.problem is None or not len(fit.steps):
         return None
     if fit.problem.point_loss.is_quadratic:

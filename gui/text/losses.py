@@ -1,5 +1,7 @@
 """The loss in words."""
 
+import math
+
 from engine import Settings
 from engine.models.loss_scale import scale_of
 from engine.models.penalties import penalties_of
@@ -39,6 +41,8 @@ def total_text(loss: LossValue, board: Board) -> str:
 def score_card(frame: Frame) -> str:
     """The user's loss beside the best that there is."""
     own, fit = guess_loss(frame), frame.fit
+    if frame.solution and frame.solution.error and (own is None or math.isnan(own.objective)):
+        return "your loss cannot be worked out for these points"
     if own is None:
         return "your loss: updating…" if frame.updating else "your loss: no points to score yet"
     name = objective_name(frame.board.settings)

@@ -81,7 +81,7 @@ class Suggestions(QObject):
     def _text(self) -> str:
         session, untried = self.session, self._untried()
         is_busy = session.is_borrowed or self.appearance.presenting or session.playback.playing
-        if is_busy or not untried or session.frame.fit is None:
+        if is_busy or not untried or session.frame.fit is None or session.timeline.series:
             return ""
         if session.frame.fit.rows < ENOUGH_POINTS:
             return "Try this: add a few more points."

@@ -43,7 +43,7 @@ BUTTON = st.sampled_from([LEFT, LEFT, LEFT, RIGHT, Qt.MouseButton.MiddleButton])
 KEYS = [
     *("Space", "Left", "Right", "Home", "End", "PgDown", "PgUp", "Ctrl+Z", "Ctrl+Y", "Del", "Esc"),
     *("Return", "Shift+Up", "Shift+Left", "Ctrl+Right", "Tab", "F6", "N", "L", "C", "P", "F"),
-    *("K", "O", "Shift+O", "R", "M"),
+    *("K", "O", "Shift+O", "R", "M", "Q", "A", "D", "Z", "Shift+D"),
 ]
 TYPED = ["0", "1", "-3", "2,5", "1e-9", "1e9", "7", "300", "", "abc", "0.999"]
 FORMS = ["{}"] * 5 + ["log({})", "sqrt({})", "C({})", "I({}^2)", "I(1/{})"]
