@@ -12,6 +12,7 @@ import msgspec
 import resources
 from engine.errors import InputError
 from gui.board.formats.atomic import replacing
+from gui.board.lessons.record import Record
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,6 @@ def following(path: Path) -> Listing | None:
     return next((after for each, after in pairwise(lessons) if each.path == path), None)
 
 
-class Record(msgspec.Struct, frozen=True):
-    stage: int = 0
-    done: frozenset[int] = frozenset()  # the stages whose tasks were met
-    finished: bool = False
-
-
 class Progress:
     """A missing, damaged or unwritable file never gets in a lesson's way."""
 
@@ -60,21 +55,23 @@ class Progress:
         self._file = home / "lessons.json"
         self._records = self._load()
 
-    def of(self, lesson: Path) -> Record:
-        return self._records.get(_key(lesson), Record())
+    def of(self, lesson: Path, student: str = "") -> Record:
+        """In a personal lesson each student has a record, under the `name_key` of their name."""
+        return self._records.get(_key(lesson, student), Record())
 
-    def keep(self, lesson: Path, record: Record) -> None:
+    def keep(self, lesson: Path, record: Record, student: str = "") -> None:
         # Another window may have written since this one started.
-        self._records = {**self._records, **self._load(), _key(lesson): record}
+        self._records = {**self._records, **self._load(), _key(lesson, student): record}
         with contextlib.suppress(OSError, InputError):
             self._file.parent.mkdir(parents=True, exist_ok=True)
             with replacing(self._file) as draft:
                 draft.write_bytes(msgspec.json.encode(self._records))
 
     def next_up(self) -> Listing | None:
-        """The first built-in lesson that has not been finished."""
+        """The first built-in lesson whose end has not been reached."""
         lessons = (each for each in built_in() if not each.is_lecture)
-        return next((each for each in lessons if not self.of(each.path).finished), None)
+        records = ((each, self.of(each.path)) for each in lessons)
+        return next((each for each, r in records if not (r.finished or r.reached_end)), None)
 
     def _load(self) -> dict[str, Record]:
         try:
@@ -83,7 +80,8 @@ class Progress:
             return {}
 
 
-def _key(lesson: Path) -> str:
+def _key(lesson: Path, student: str) -> str:
     """A built-in lesson keeps its progress wherever Fitboard is installed."""
     is_built_in = lesson.parent == resources.path("lessons")
-    return lesson.stem if is_built_in else lesson.absolute().as_uri()
+    key = lesson.stem if is_built_in else lesson.absolute().as_uri()
+    return f"{key}#{student}" if student else key

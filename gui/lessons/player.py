@@ -1,18 +1,23 @@
 """The Lessons menu, and lending the window to a lesson. The rest is imported on first use."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import msgspec
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 import resources
+from engine.errors import Cancelled
+from gui.board.lessons.personal import name_key
+from gui.board.lessons.record import Record
 from gui.files.documents import Documents
 from gui.files.messages import reporting, wants_to_save
-from gui.lessons.library import Listing, Progress, Record, built_in
+from gui.lessons.library import Listing, Progress, built_in
 from gui.lessons.stage_work import StageWork
+from gui.lessons.student import NameDialog, keep_name, kept_name
 from gui.widgets.basics import button, finish_typing
 from gui.widgets.commands import Command
 from gui.widgets.theme import Theme
@@ -34,7 +39,11 @@ class Lessons(QObject):
         self.playing: Playing | None = None
         self.draft: Path | None = None  # the lesson that boards are being added to
         self.progress = Progress(window.home)
-        self._work: dict[tuple[Path, int], StageWork] = {}
+        self.student = kept_name(window.home)  # empty until it has been asked for
+        # The buttons under the recap: a title, a hint and what it does.
+        self.recap_actions: list[tuple[str, str, Callable[[], object]]] = []
+        self.is_preview = False
+        self._work: dict[tuple[Path, str, int], StageWork] = {}
         window.close_guards.insert(0, self._may_close)
         self.documents.copy_saved.connect(lambda: self.playing and self.playing.work.mark_kept())
         window.commands.add(self._commands())
@@ -50,21 +59,46 @@ class Lessons(QObject):
         return self.playing is not None
 
     def open(self, path: Path, stage: int | None = None) -> None:
-        """At `stage`, or where it was left. On an InputError, nothing has changed."""
+        """At `stage`, or where it was left. On an InputError or Cancelled, nothing has changed."""
         from gui.board.lessons.format import read_lesson
-        from gui.lessons.playing import Playing
         from gui.lessons.validation import validate
 
-        lesson, record = read_lesson(path), self.progress.of(path)
+        lesson = read_lesson(path, self.student)
         validate(lesson, self.window.theme)
-        last = len(lesson.stages) - 1
+        if lesson.personal and not self.student:
+            if not self.ask_name():
+                raise Cancelled
+            lesson = read_lesson(path, self.student)
+        self._remember()
+        record = self.progress.of(path, name_key(lesson.student))
         if stage is None:
-            stage = record.stage if 0 <= record.stage <= last else 0
+            stage = record.stage if 0 <= record.stage < len(lesson.stages) else 0
+        self._play(lesson, stage, record, is_preview=False)
+
+    def preview(self, lesson: "Lesson", stage: int) -> None:
+        """Play a lesson as a new student would, and record nothing. Raises InputError."""
+        from gui.lessons.validation import validate
+
+        validate(lesson, self.window.theme)
+        self._play(lesson, stage, Record(), is_preview=True)
+
+    def ask_name(self) -> str:
+        """The student's name, which is then kept. Empty if they cancel."""
+        dialog = NameDialog(self.window, self.student)
+        name = dialog.name if dialog.exec() else ""
+        dialog.deleteLater()
+        if name:
+            self.student = name
+            keep_name(self.window.home, name)
+        return name
+
+    def _play(self, lesson: "Lesson", stage: int, record: Record, is_preview: bool) -> None:
+        from gui.lessons.playing import Playing
+
         finish_typing(self.window)
         self._stop()
-        self.playing = Playing(
-            lesson, self.session, min(stage, last), set(record.done), self._work_on
-        )
+        self.is_preview, stage = is_preview, min(stage, len(lesson.stages) - 1)
+        self.playing = Playing(lesson, self.session, stage, record, self._work_on)
         self.playing.progressed.connect(self._remember)
         self.playing.turning.connect(self.turning)
         self.playing.turned.connect(self.turned)
@@ -106,9 +140,7 @@ class Lessons(QObject):
                 text=partial(titled, listing),
             )
         during = partial(command, section=2, enabled=lambda: self.active)
-        yield during(
-            "next-stage", "Next stage", run=self.next_stage, keys=("Ctrl+PgDown", "Ctrl+]")
-        )
+        yield during("next-stage", "Next stage", run=self._forward, keys=("Ctrl+PgDown", "Ctrl+]"))
         yield during(
             "previous-stage",
             "Previous stage",
@@ -117,6 +149,7 @@ class Lessons(QObject):
         )
         yield during("reset-stage", "Reset this stage", run=self._reset)
         yield during("leave-lesson", "Leave the lesson", run=self.leave)
+        yield command("student-name", "Your name…", run=self._change_name, section=2)
         yield command("add-stage", "Add this board as the next stage…", run=self._add, section=3)
         yield during("reload-lesson", "Read the lesson's file again", run=self._reload, section=3)
 
@@ -130,12 +163,21 @@ class Lessons(QObject):
         dialog.play_asked.connect(self.try_to_open)
         dialog.open()
 
+    def _forward(self) -> None:
+        if self.playing and not self.playing.turn(1) and self.playing.has_recap:
+            self.playing.show_recap()
+
+    def _change_name(self) -> None:
+        if self.ask_name() and self.playing and self.playing.lesson.personal:
+            self.try_to_open(self.playing.lesson.path)
+
     def _reset(self) -> None:
         if self.playing:
             self.playing.restart()
 
     def _work_on(self, lesson: "Lesson", index: int) -> StageWork:
-        key, start = (lesson.path.absolute(), index), lesson.stages[index].board
+        key = lesson.path.absolute(), name_key(lesson.student), index
+        start = lesson.stages[index].board
         if key not in self._work:
             name = f"{lesson.title}, stage {index + 1}"
             self._work[key] = StageWork(name, start, self.window.home, self)
@@ -143,6 +185,7 @@ class Lessons(QObject):
         return self._work[key]
 
     def _may_close(self) -> bool:
+        self._remember()
         with reporting(self.window):
             for work in (work for work in self._work.values() if work.is_unsaved):
                 if wants_to_save(self.window, f"the points that you changed in “{work.name}”"):
@@ -157,11 +200,18 @@ class Lessons(QObject):
 
     def _remember(self) -> None:
         """A lesson that was left on its last stage starts again from its first."""
-        if playing := self.playing:
-            path, at_end = playing.lesson.path, playing.index == len(playing.lesson.stages) - 1
-            stage = 0 if at_end else playing.index
-            finished = at_end or self.progress.of(path).finished
-            self.progress.keep(path, Record(stage, frozenset(playing.done), finished))
+        if (playing := self.playing) is None or self.is_preview:
+            return
+        lesson, record = playing.lesson, playing.record
+        at_end = playing.index == len(lesson.stages) - 1
+        playing.record = msgspec.structs.replace(
+            record,
+            stage=0 if at_end else playing.index,
+            finished=record.finished or record.earns_tick(lesson),
+            reached_end=record.reached_end or at_end,
+        )
+        if playing.record != self.progress.of(lesson.path, name_key(lesson.student)):
+            self.progress.keep(lesson.path, playing.record, name_key(lesson.student))
 
     def _follow_board(self) -> None:
         """Autosave the stage's edits. Opening a file takes the window back from the lesson."""
@@ -172,6 +222,7 @@ class Lessons(QObject):
             self._lay_out()
 
     def _stop(self) -> None:
+        self._remember()
         playing, self.playing = self.playing, None
         if playing is not None:
             playing.stop()
@@ -185,7 +236,7 @@ class Lessons(QObject):
             return None
         from gui.lessons.panel import LessonPanel
 
-        return LessonPanel(self.playing, theme, self.go_on)
+        return LessonPanel(self.playing, theme, self.go_on, self.recap_actions)
 
     def _invite(self) -> None:
         listing = self.progress.next_up()

@@ -18,6 +18,7 @@ class StageWork(QObject):
     def __init__(self, name: str, start: Board, home: Path, parent: QObject) -> None:
         super().__init__(parent)
         self.name, self.start, self.history = name, start, History(start)
+        self.is_shown = False  # Show me was used since the last Reset
         self._kept = start
         self._autosave = Autosave(lambda: (self.as_own_board, None), home, self)
 
@@ -42,5 +43,5 @@ class StageWork(QObject):
         """The lesson was read again. If that changed the stage, Undo brings the edits back."""
         is_same = same_points(start.table, self.start.table)
         if not (is_same and replace(start, table=self.start.table) == self.start):
-            self.start = start
+            self.start, self.is_shown = start, False
             self.history.push(start, "Read the lesson again")

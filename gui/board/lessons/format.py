@@ -17,6 +17,7 @@ from gui.board.lessons.checks import Check, read_check
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.lesson import Answer, Lesson, Stage, Task, WrongMove
 from gui.board.lessons.measures import suggestion
+from gui.board.lessons.names import validate_terms
 from gui.board.lessons.prose import prose_at
 from gui.board.lessons.questions import QUESTION_KEYS, read_question
 from gui.board.notation import Notation
@@ -77,6 +78,7 @@ def parse_lesson(text: str, path: Path, student: str = "") -> Lesson:
             with within(f"stage {number}"):
                 stages.append(_stage(table, stages, shared))
                 _check_cells(stages)
+                validate_terms(stages[-1])
         return Lesson(path, title, notation, tuple(stages), personal, shared.student or "")
 
 

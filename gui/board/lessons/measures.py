@@ -20,6 +20,7 @@ from engine.validation import loss_keys
 from gui.board.lessons import quantities
 from gui.board.lessons.moment import MAX_REFITTED_ROWS, Measure, Moment, Undefined, Value, needed
 from gui.board.lessons.summary_measures import SUMMARY_MEASURES, TERM_MEASURES
+from gui.board.lessons.topic_measures import TOPIC_MEASURES
 from gui.board.parameter_ranges import steepness
 
 __all__ = ["MEASURES", "TERM_MEASURES", "Moment", "likelihood_at", "measure", "suggestion"]
@@ -129,6 +130,7 @@ MEASURES: dict[str, Measure] = {
     "own_start": Measure(lambda m: m.frame.board.settings.start is not None, YES_NO),
     "at_end": Measure(lambda m: m.frame.fit is not None and m.frame.at_end, YES_NO),
     **SUMMARY_MEASURES,
+    **TOPIC_MEASURES,
 }
 
 

@@ -8,7 +8,7 @@ from enum import Enum, auto
 from engine.errors import InputError
 from gui.board.board import Board
 from gui.board.lessons.entries import Entries, within
-from gui.board.lessons.expressions import TERM, read_expression
+from gui.board.lessons.expressions import TERM, Reference, read_expression, references
 from gui.board.lessons.measures import MEASURES, suggestion
 from gui.board.lessons.summary_measures import TERM_MEASURES
 from gui.board.notation import Notation, completed
@@ -52,6 +52,14 @@ class Prose:
 
     def __bool__(self) -> bool:
         return any(self.versions.values())
+
+    def references(self) -> Iterator[Reference]:
+        """The measures that it quotes as numbers."""
+        for piece in (piece for version in self.versions.values() for piece in version):
+            name = piece.text
+            is_word = name in WORDS or (name in MEASURES and MEASURES[name].words)
+            if piece.style is Style.PLACEHOLDER and not is_word:
+                yield from references(read_expression(name))
 
     def formulas(self) -> set[Piece]:
         pieces = (piece for version in self.versions.values() for piece in version)

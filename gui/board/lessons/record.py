@@ -1,10 +1,12 @@
 """What a student did in a lesson. It is kept between runs, and can be handed in."""
 
 from enum import StrEnum
+from typing import TYPE_CHECKING
 
 import msgspec
 
-from gui.board.lessons.lesson import Lesson, Stage
+if TYPE_CHECKING:  # start-up reads the records, and need not wait for the rest
+    from gui.board.lessons.lesson import Lesson, Stage
 
 MOST_RESPONSES = 50  # to one question; beyond this the newest replaces the one before it
 
@@ -25,6 +27,7 @@ class StageRecord(msgspec.Struct, frozen=True, omit_defaults=True):
     hints: int = 0
     shown: int = 0  # uses of Show me on the task
     passed: bool = False  # the student did the task, in an attempt without Show me
+    is_old: bool = False  # it was passed in a version that kept no answers
 
     @property
     def is_answered(self) -> bool:
@@ -52,33 +55,33 @@ class Record(msgspec.Struct, frozen=True, omit_defaults=True):
     reached_end: bool = False
     stages: dict[str, StageRecord] = {}  # by `Stage.key`
 
-    def of(self, stage: Stage) -> StageRecord:
+    def of(self, stage: "Stage") -> StageRecord:
         return self.stages.get(stage.key, StageRecord())
 
-    def with_stage(self, stage: Stage, record: StageRecord) -> "Record":
+    def with_stage(self, stage: "Stage", record: StageRecord) -> "Record":
         return msgspec.structs.replace(self, stages={**self.stages, stage.key: record})
 
-    def brought_up_to_date(self, lesson: Lesson) -> "Record":
+    def brought_up_to_date(self, lesson: "Lesson") -> "Record":
         """Older versions kept only the positions of the tasks that were passed."""
         places = {str(at + 1) for at in self.done}
         old = {
-            stage.key: StageRecord(passed=True)
+            stage.key: StageRecord(passed=True, is_old=True)
             for number, stage in enumerate(lesson.stages, start=1)
             if stage.task and (stage.id or str(number)) in places
         }
         return msgspec.structs.replace(self, done=frozenset(), stages=old | self.stages)
 
-    def standing(self, stage: Stage) -> Standing:
+    def standing(self, stage: "Stage") -> Standing:
         if not (stage.question or stage.task):
             return Standing.NOTHING_ASKED
         own = self.of(stage)
-        # A pass with no response at all comes from an older version, which kept none.
-        is_answered = not stage.question or own.is_answered or (own.passed and not own.responses)
+        is_answered = not stage.question or own.is_answered or own.is_old
         if is_answered and (own.passed or not stage.task):
             return Standing.DONE
-        is_revealed = own.passed or own.shown if stage.task else own.responses or own.reveals
+        has_answered = not stage.question or own.responses or own.reveals
+        is_revealed = has_answered and (not stage.task or own.passed or own.shown)
         return Standing.LOOK_AGAIN if is_revealed else Standing.NOT_DONE
 
-    def earns_tick(self, lesson: Lesson) -> bool:
+    def earns_tick(self, lesson: "Lesson") -> bool:
         """Whether the lesson asks for something, and all of it is done."""
         return {*map(self.standing, lesson.stages)} - {Standing.NOTHING_ASKED} == {Standing.DONE}

@@ -1,9 +1,13 @@
 """The numbers of the Summary tab, as a lesson's measures."""
 
-from collections.abc import Callable
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
 from operator import attrgetter
 
+from engine.models.terms import term_names
 from engine.statistics.summary import Coefficient
+from gui.board.board import Board
 from gui.board.lessons.moment import Measure, Moment, needed
 
 INTERCEPT = "intercept"
@@ -43,10 +47,31 @@ def _coefficient(m: Moment, term: str) -> Coefficient:
 
 def term_index(m: Moment, term: str) -> int | None:
     """Its place among the parameters, with the intercept last."""
-    terms, wanted = m.fit.terms, "".join(term.split())
-    found = (at for at, name in enumerate(terms) if "".join(name.split()) == wanted)
-    is_intercept = wanted.lower() == INTERCEPT and m.fit.settings.intercept
-    return next(found, len(terms) if is_intercept else None)
+    return _place(term, m.fit.terms, m.fit.settings.intercept)
+
+
+def is_term(board: Board, term: str) -> bool:
+    """Whether the board's model has this term, or would have if a column were ticked."""
+    names = [*terms_of(board), *board.table.names]
+    return _place(term, names, True) is not None
+
+
+def terms_of(board: Board) -> list[str]:
+    """As the Summary names them, but found without a solve."""
+    coding, degree = board.coding, board.settings.degree
+    return list(term_names(coding.names if degree == 1 else coding.symbols, degree))
+
+
+def _place(term: str, terms: Sequence[str], has_intercept: bool) -> int | None:
+    wanted = _as_typed(term)
+    found = (at for at, name in enumerate(terms) if _as_typed(name) == wanted)
+    return next(found, len(terms) if has_intercept and wanted.lower() == INTERCEPT else None)
+
+
+def _as_typed(term: str) -> str:
+    """x₁² can be written as x1^2, and spaces do not count."""
+    raised = re.sub("[⁰¹²³⁴-⁹]+", lambda power: f"^{power[0]}", term)
+    return "".join(unicodedata.normalize("NFKC", raised).split())
 
 
 def _column(name: str) -> Callable[[Moment, str], float | None]:

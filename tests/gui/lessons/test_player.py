@@ -63,7 +63,7 @@ def test_guess_try_and_see(user, lessons):
     before = slider.mapTo(user.window, slider.rect().center()).y()
     user.drag((4, 2), (4, -5))
     assert card.outcome.isVisible()
-    assert "The answer was “No”" in card.outcome.text()
+    assert "✗ You chose “Yes & no”. \nThe answer is “No”" in card.outcome.text()
     assert slider.mapTo(user.window, slider.rect().center()).y() == before
 
 
@@ -111,6 +111,7 @@ def test_stages_turn_until_there_are_no_more(user, lessons):
     assert [lessons.next_stage() for _ in range(3)] == [True, True, False]
     user.settle()
     assert QApplication.focusWidget() is user.view("surface")
+    user.press("Recap ›")
     user.press("Finish")
     assert not lessons.active and not lessons.next_stage()
 
@@ -144,7 +145,7 @@ def test_progress_is_remembered(user, lessons, path):
     lessons.next_stage()
     lessons.leave()
     record = Progress(user.window.home).of(path)
-    assert (record.stage, record.done, record.finished) == (1, {0}, False)
+    assert (record.stage, record.stages["Stage 1"].passed, record.finished) == (1, True, False)
     lessons.open(path)
     assert lessons.playing.index == 1
 
@@ -160,12 +161,13 @@ def test_a_newcomer_is_led_from_lesson_to_lesson(user):
     user.press("New here? Start lesson 1")
     while lessons.next_stage():
         user.settle()
+    user.press("Recap ›")
     user.press("Lesson 2 ›")
     assert lessons.playing.lesson.path == built_in()[1].path
     user.press("Leave")
     assert user.find("Go on to lesson 2") is not None
     user.window.commands.menu("Lessons").aboutToShow.emit()
-    assert user.window.commands["lesson-01-fit-a-line"].text().endswith("✓")
+    assert "✓" not in user.window.commands["lesson-01-fit-a-line"].text()  # Next earns nothing
 
 
 @pytest.mark.parametrize(
