@@ -11,6 +11,7 @@ _COMMANDS = {
     **{"theta": "θ", "beta": "β", "eta": "η", "mu": "μ", "lambda": "λ", "sigma": "σ"},
     **{"nabla": "∇", "partial": "∂", "sum": " Σ ", "log": " log ", "cdot": "·"},
     **{"quad": "; ", ",": " ", "|": "‖", "left": "", "right": "", "mathrm": " ", "text": ""},
+    **{"Sigma": "Σ", "leftarrow": " ← "},
 }
 _RULES = (
     (r"\^\{\\top\}", "ᵀ"),
@@ -34,7 +35,8 @@ def _piece(piece: Piece) -> str:
     if isinstance(piece, Plain):
         return piece.text
     if isinstance(piece, Ratio):
-        return f"({piece.top}/{piece.bottom})"
+        top, bottom = (f"({side})" if " " in side else side for side in (piece.top, piece.bottom))
+        return f"({top}/{bottom})"
     if isinstance(piece, Matrix):
         return f"[{'; '.join(map(', '.join, piece.cells))}]" + "⁻¹" * piece.inverted
     if isinstance(piece, System):

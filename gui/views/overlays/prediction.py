@@ -31,7 +31,7 @@ class PredictionMark(Overlay):
 
     @classmethod
     def applies(cls, board: Board) -> bool:
-        return board.display.tab == PREDICT
+        return board.display.tab == PREDICT or board.shows(cls.key)
 
     def draw(self, frame: Frame) -> list[LegendEntry]:
         board, real, drawn = frame.board, frame.step_predictor, frame.predictor

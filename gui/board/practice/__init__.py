@@ -1,0 +1,1 @@
+"""Practice, without its words: reading and marking answers, the boards, and the tally."""

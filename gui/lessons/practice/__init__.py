@@ -1,0 +1,1 @@
+"""Practice in the window. Its problems are in `gui.text.practice`."""
