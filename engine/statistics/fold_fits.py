@@ -15,8 +15,8 @@ from engine.numerics.factorisation import quiet
 from engine.progress import checkpoint
 from engine.result import Fit, Status
 from engine.settings import Settings
+from engine.statistics.fold_sums import fits_from_sums
 from engine.statistics.folds import Folds
-from engine.statistics.large_folds import large_fold_fits
 from engine.statistics.refits import Refitter, for_the_optimum
 from engine.types import Floats, Mask
 
@@ -41,7 +41,7 @@ def fit_folds(
             "Cross-validation needs points of both classes.", "Add some of the other class."
         )
     fits = FoldFits([], np.empty(len(folds.rows)), np.zeros(len(folds), dtype=np.bool_))
-    if whole.setup and (found := large_fold_fits(whole.setup, X, y, folds)):
+    if whole.setup and (found := fits_from_sums(whole.setup, X, y, folds)):
         model, basis = whole.setup.model, whole.steps.basis
         predictors = [Predictor(model, basis.parameters(each), basis, each) for each in found[0]]
         return FoldFits(predictors, found[1], fits.separable)

@@ -9,7 +9,7 @@ from engine import Cancelled, InputError, fit
 from engine.statistics import fold_fits
 from engine.statistics.cross_validation import cross_validate
 
-SMALL, LARGE = 100, 4000  # the large one takes the sums of all rows, less each fold's own
+SMALL, LARGE = 100, 4000  # a classifier takes different routes for these
 
 
 def points(rows, model="linear"):

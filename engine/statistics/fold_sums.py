@@ -1,4 +1,4 @@
-"""The folds' fits for many rows, as small moves from the fit to them all.
+"""The folds' fits, as moves from the fit to all the rows.
 
 Without a fold, the gradient and the Hessian are the sums over all rows less the fold's own. For
 least squares one Newton step then gives the fit. Otherwise a few more do, with the same Hessian.
@@ -16,9 +16,9 @@ from engine.statistics.batched_newton import inverses
 from engine.statistics.folds import Folds
 from engine.types import Floats
 
-_LEAST_ROWS, _ROWS_PER_PARAMETER = 500, 20  # in a fold; with fewer, the moves are not small
+_LEAST_ROWS, _ROWS_PER_PARAMETER = 500, 10  # with fewer, the Hessian changes too much on the way
 _MOST_CELLS = 100_000_000
-_MOST_STEPS = 12
+_MOST_STEPS = 25
 _SMALL_STEP = 1e-7  # in the scores; the error that is left is a small share of it
 _LEAST_LEFT = 1e-4  # of a sum, after the fold's own is taken away; less has lost its digits
 
@@ -32,7 +32,7 @@ class _Block(NamedTuple):
     counts: Floats | None
 
 
-def large_fold_fits(
+def fits_from_sums(
     setup: FitSetup, X: Floats, y: Floats, folds: Folds
 ) -> tuple[Floats, Floats] | None:
     """Each fold's basis coefficients and the held-out scores, or None if this way does not suit."""
@@ -73,10 +73,11 @@ def large_fold_fits(
 
 def _suits(setup: FitSetup, folds: Folds) -> bool:
     basis, rows = setup.design.basis, len(folds.rows)
-    is_large = rows >= len(folds) * max(_LEAST_ROWS, _ROWS_PER_PARAMETER * basis.size)
+    is_large = rows >= max(_LEAST_ROWS, _ROWS_PER_PARAMETER * basis.size)
+    has_room = basis.size * (rows + 5 * len(folds) * basis.size) <= _MOST_CELLS
     is_smooth = setup.point_loss.is_convex and all(each.is_quadratic for each in setup.penalties)
     has_means = basis.intercept or not (setup.penalties and setup.settings.standardise)
-    return is_large and is_smooth and has_means and rows * basis.size <= _MOST_CELLS
+    return (is_large or setup.is_quadratic) and is_smooth and has_means and has_room
 
 
 def _blocks(setup: FitSetup, X: Floats, y: Floats, folds: Folds) -> list[_Block]:
