@@ -2,6 +2,7 @@
 
 import math
 import time
+from collections.abc import Sequence
 from numbers import Integral
 from typing import Any
 
@@ -35,12 +36,20 @@ def knn_predict(
 
     Distance is Euclidean, in the data's own units. Of points equally far, earlier rows come first.
     """
+    return np.asarray(knn_predict_each(X, y, X_new, [k], monitor)[0])
+
+
+def knn_predict_each(
+    X: ArrayLike, y: ArrayLike, X_new: ArrayLike, ks: Sequence[int], monitor: Monitor | None = None
+) -> Floats:
+    """As `knn_predict`, with a row for each k. One search serves them all."""
     rows, target = checked_points(X, y, classes=False)
     queries = feature_rows(X_new, rows.shape[1])
     require_finite(queries, "X_new")
-    if not isinstance(k, Integral) or k < 1:
-        raise InputError(f"k cannot be {k!r}.", "Choose a whole number from 1 up.")
-    if k > len(rows):
+    for k in ks:
+        if not isinstance(k, Integral) or k < 1:
+            raise InputError(f"k cannot be {k!r}.", "Choose a whole number from 1 up.")
+    if (k := max(ks)) > len(rows):
         raise InputError(
             f"KNN cannot average {k:,} neighbours when the points number only {len(rows):,}.",
             "Lower k or add points.",
@@ -52,7 +61,7 @@ def knn_predict(
     _, power = np.frexp(max(np.abs(rows).max(), np.abs(queries).max(initial=0.0)))
     kept = _first_copies(rows, k)
     queries = np.ldexp(queries, -power)
-    prediction = np.empty(len(queries))
+    prediction = np.empty((len(ks), len(queries)))
     # A search takes from a microsecond to many milliseconds, so the clock sizes the blocks.
     start, block = 0, 4
     with monitored(monitor):
@@ -65,7 +74,8 @@ def knn_predict(
         while start < len(queries):
             checkpoint(start / len(queries))
             span, began = slice(start, start + block), time.perf_counter()
-            prediction[span] = target[_nearest_of_all(trees, queries[span], k)].mean(axis=1)
+            votes = target[_nearest_of_all(trees, queries[span], k)]
+            prediction[:, span] = [votes[:, :each].mean(axis=1) for each in ks]
             quick = time.perf_counter() - began < _BLOCK_SECONDS
             start += block
             block = min(2 * block, _BLOCK_CELLS // k + 1) if quick else block // 2 + 1
@@ -102,7 +112,7 @@ def _nearest(tree: Any, queries: Floats, k: int, reach: int) -> tuple[Indices, F
     """Look at `reach` points, and further wherever a tie for the last place runs past them."""
     distances, found = tree.query(queries, reach)
     nearest: Indices = found[:, :k].copy()
-    tied = distances[:, k] == distances[:, k - 1]
+    tied = (distances[:, 1 : k + 1] == distances[:, :k]).any(axis=1)
     open_ended = distances[:, -1] == distances[:, k - 1]
     settled = tied & ~open_ended
     order = np.lexsort((found[settled], distances[settled]))

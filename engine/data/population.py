@@ -36,6 +36,21 @@ class Population:
         X, y = self._points((_SAMPLES, int(self.recipe.seed), seed), first * size, count * size)
         return X.reshape(count, size, X.shape[1]), y.reshape(count, size)
 
+    def pairs(self, count: int, first: int = 0) -> tuple[Floats, Floats]:
+        """As `samples`, two by two. Different pairs are independent.
+
+        Where noise is added to the target, the second of a pair has the first one's x and the
+        opposite noise. These antithetic pairs show the mean of many fits with far fewer samples.
+        """
+        if self.shape.has_classes:
+            return self.samples(2 * count, 2 * first)
+        size, stream = self.recipe.size, (_SAMPLES, int(self.recipe.seed), 0)
+        (X, y), (_, opposite) = (
+            self._points(stream, first * size, count * size, sign) for sign in (1, -1)
+        )
+        both = np.stack([y.reshape(count, size), opposite.reshape(count, size)], axis=1)
+        return X.reshape(count, size, -1).repeat(2, axis=0), both.reshape(-1, size)
+
     def test_points(self, count: int) -> Floats:
         """X of further points, which are in no sample."""
         return self._points((_TEST_POINTS,), 0, count)[0]
@@ -71,12 +86,14 @@ class Population:
             return None
         return np.where(np.abs(scaled) < rounding, 0.0, scaled / sizes)
 
-    def _points(self, stream: tuple[int, ...], first: int, count: int) -> tuple[Floats, Floats]:
+    def _points(
+        self, stream: tuple[int, ...], first: int, count: int, sign: int = 1
+    ) -> tuple[Floats, Floats]:
         bits = np.random.PCG64(stream).advance(int(first) * _NUMBERS_PER_POINT)
         uniform = np.random.Generator(bits).random((count, _NUMBERS_PER_POINT)).T
         # The Box–Muller transform takes the same amount of random numbers for every point.
         radius, angle = np.sqrt(-2 * np.log1p(-uniform[2])), 2 * np.pi * uniform[3]
-        normal = radius * np.array([np.cos(angle), np.sin(angle)])
+        normal = radius * np.array([sign * np.cos(angle), np.sin(angle)])
         shape = self.shape
         columns = shape.place(self.recipe, Draws(uniform[:2], normal, np.floor(uniform[4] * _ROWS)))
         return np.column_stack([columns[name] for name in shape.features]), columns[shape.target]

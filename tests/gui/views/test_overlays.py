@@ -241,7 +241,7 @@ def test_work_stops_when_what_needs_it_is_turned_off(user, monkeypatch, key):
             checkpoint()
 
     monkeypatch.setattr("gui.views.overlays.neighbours.knn_predict", endless)
-    monkeypatch.setattr("gui.views.holdout.errors_by_degree", endless)
+    monkeypatch.setattr("gui.board.judges.split_errors", endless)
     user.load("line")
     user.choose(f"show-{key}")
     assert any(isinstance(thread, Job) for thread in threading.enumerate())
