@@ -94,7 +94,8 @@ def icon_button(name: str, title: str, theme: Theme) -> QToolButton:
 def text_field(window: QWidget) -> QWidget | None:
     """The field that the user is typing in, if there is one."""
     focused = window.focusWidget()
-    return focused if isinstance(focused, QLineEdit | QAbstractSpinBox) else None
+    is_field = isinstance(focused, QLineEdit | QAbstractSpinBox)
+    return focused if is_field and focused.isVisible() else None
 
 
 def finish_typing(window: QWidget) -> None:

@@ -11,6 +11,7 @@ from gui.files.documents import Documents
 from gui.files.export.menu import Exports
 from gui.files.file_commands import FileCommands
 from gui.lessons.player import Lessons
+from gui.lessons.practice.menu import Practice
 from gui.panels.drawer import tab_commands
 from gui.panels.view_grid import ViewGrid
 from gui.session.guard import guarded
@@ -46,11 +47,13 @@ class MainWindow(Shell):
         self.file_commands = FileCommands(self.documents)
         self.exports = Exports(self.documents, self._view_grid)
         self.lessons = Lessons(self.documents)
+        self.practice = Practice(self, self.lessons)
         self.commands.add(window_commands(self, self.appearance, self.lessons, self._view_grid))
         self.suggestions = Suggestions(self.appearance)
         self.commands["find"].triggered.connect(lambda: self.suggestions.mark(FIND))
         self.appearance.changed.connect(self.rebuild)
         self.lessons.started_or_ended.connect(self.rebuild)
+        self.practice.started_or_ended.connect(self.rebuild)
         self.lessons.turning.connect(self._leave_stage)
         self.lessons.turned.connect(self._enter_stage)
         self.session.command_asked.connect(lambda key: self.commands[key].trigger())
@@ -79,7 +82,8 @@ class MainWindow(Shell):
             self.menuBar().setCornerWidget(corner)  # or the bar keeps the size for the old type
         self.commands.dress(self.theme)
         self.commands.sync()
-        self.workspace = Workspace(self, self.appearance, self.lessons.panel(self.theme))
+        guide = self.lessons.panel(self.theme) or self.practice.panel(self.theme)
+        self.workspace = Workspace(self, self.appearance, guide, self.practice.working(self.theme))
         self.setCentralWidget(self.workspace)
         if has_system_bar:
             self.workspace.side.rows.addWidget(invitation)
