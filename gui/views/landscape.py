@@ -23,7 +23,7 @@ from gui.board.zoom import part_of, zoomed_part
 from gui.session.session import Session
 from gui.views.landscape_axes import landscape_axes, pair_controls, parameter_titles
 from gui.views.landscape_marks import Arrow, NewtonMarks
-from gui.views.landscape_words import heading, keys, may_start, notes
+from gui.views.landscape_words import has_arrow, heading, keys, may_start, notes
 from gui.views.penalty import region
 from gui.views.plotting.captions import Prompt
 from gui.views.plotting.fills import Fills
@@ -122,7 +122,7 @@ class LandscapeView(View):
                 self.subheading.set(region.notes(loss_slice, self._to_scale))
             else:
                 self.heading.set(heading(loss_slice))
-                self.subheading.set(notes(loss_slice, self._to_scale))
+                self.subheading.set(notes(board, loss_slice, self._to_scale))
         self._follow(frame, loss_slice)
 
     def press(self, at: Pointer) -> Gesture | None:
@@ -264,7 +264,8 @@ class LandscapeView(View):
             loss_slice.fit.status is Status.CONVERGED
             and frame.fit_step == len(loss_slice.fit.steps) - 1
         )
-        self.arrow.draw(loss_slice, frame.predictor if affordable and not arrived else None, head)
+        is_drawn = affordable and not arrived and has_arrow(frame.board)
+        self.arrow.draw(loss_slice, frame.predictor if is_drawn else None, head)
         jumps = affordable and SOLVERS[loss_slice.fit.settings.solver].uses_hessian
         if self.memo.changed("newton", jumps, loss_slice, frame.step, self.ranges):
             self.newton.draw(loss_slice if jumps else None, frame.step)

@@ -23,12 +23,16 @@ def may_start(board: Board) -> bool:
     )
 
 
+def has_arrow(board: Board) -> bool:
+    return "gradient" not in board.display.omitted
+
+
 def heading(loss_slice: LossSlice) -> str:
     name = objective_name(loss_slice.fit.settings)
     return f"Slice of {name}" if loss_slice.is_slice else capitalised(name)
 
 
-def notes(loss_slice: LossSlice, to_scale: bool) -> str:
+def notes(board: Board, loss_slice: LossSlice, to_scale: bool) -> str:
     fit, said = loss_slice.fit, []
     if fit.optimum is None:
         said.append("no optimum")
@@ -38,7 +42,8 @@ def notes(loss_slice: LossSlice, to_scale: bool) -> str:
         said.append("unequal axes")
     if replace(loss_slice, most_rows=MOST_ROWS).is_sampled:
         said.append("sampled rows")
-    if fit.optimum and fit.condition and not loss_slice.is_curve and len(said) < 2:
+    is_wanted = "condition" not in board.display.omitted and len(said) < 2
+    if is_wanted and fit.optimum and fit.condition and not loss_slice.is_curve:
         said.append(f"condition {'' if said else 'number '}{number(fit.condition)}")
     return "; ".join(said)
 
@@ -58,7 +63,7 @@ def keys(
     if fit.optimum is not None:
         one = "an optimum" if fit.status is Status.RANK_DEFICIENT else "optimum"
         listed.append(LegendEntry(one, colours.text, symbol="star"))
-    if board.has_steps or board.shows(Shown.BY_HAND):
+    if (board.has_steps or board.shows(Shown.BY_HAND)) and has_arrow(board):
         listed.append(LegendEntry("→ −∇L"))
     if SOLVERS[solver].uses_hessian:
         listed.append(LegendEntry("quadratic", theme.solver_colour(solver), DASHED))

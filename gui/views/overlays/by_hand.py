@@ -74,6 +74,8 @@ class ByHand(Overlay):
             LegendEntry(LOOKS[grip][2], accent, symbol=LOOKS[grip][0], hollow=True)
             for grip in grips
         ]
+        if "loss" in frame.board.display.omitted:
+            return keys
         return [*keys, LegendEntry(score_card(frame), accent if left_behind else "", DOTTED)]
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:

@@ -111,7 +111,7 @@ def _reading(
     return [
         where,
         f"score {reading.score}",
-        f"→ odds {reading.odds}",
+        *[f"→ odds {reading.odds}"] * ("odds" not in board.display.omitted),
         f"→ P({board.class_names[1]}) {reading.probability}",
         f"→ {board.class_titles[reading.label]}",
     ]
