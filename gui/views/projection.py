@@ -122,12 +122,16 @@ class ProjectionView(View):
             ),
             strict=True,
         ):
-            label.set(text, *_flat(place)[:, 0], anchor)
+            (left,), (top,) = _flat(place)
+            label.set(text, left, top, anchor)
 
     def _clear(self, reason: str) -> None:
         self.heading.set(reason)
         self.set_keys([])
         self.plane.set(UNIT, [])
         lines = self.columns, self.shortest, self.corner, self.target, self.fitted, self.residuals
-        for item in (*lines, self.ends, *self.labels):
-            item.set()
+        for line in lines:
+            line.set()
+        for label in self.labels:
+            label.set()
+        self.ends.set()
