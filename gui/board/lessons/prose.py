@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from enum import Enum, auto
 
 from engine.errors import InputError
@@ -25,7 +26,7 @@ _MARKUP = re.compile(
     r"|\$(?P<maths>(?![\s$])(?:\\.|[^$\\])+?)(?<!\s)\$(?!\d)"
     r"|(?<![\w*])\*\*(?P<bold>(?!\s)(?:[^*]|(?<= )\*(?= ))+?)(?<!\s)\*\*(?!\w)"
     r"|\{(?P<placeholder>[A-Za-z_]\w*)\}"
-    rf"|\{{(?P<of_term>(?:{'|'.join(TERM_MEASURES)}){TERM})\}}"
+    rf"|\{{(?P<of_term>[A-Za-z_]\w*{TERM})\}}"
     r"|\{=(?P<arithmetic>[^{}]+)\}"
 )
 _PARAMETER = re.compile(r"\\param(?![a-zA-Z])")
@@ -118,12 +119,19 @@ def _pieces(text: str, notation: Notation, bold: bool = False) -> Iterator[Piece
             yield Piece(_latex(match["maths"], notation), Style.MATHS)
         elif match["bold"]:
             yield from _pieces(match["bold"], notation, bold=True)
+        elif match["of_term"] and not _is_meant_as_measure(match["of_term"]):
+            yield Piece(match[0], bold=bold)
         elif source := match["of_term"] or match["arithmetic"]:
             read_expression(source.strip())
             yield Piece(source.strip(), Style.PLACEHOLDER, bold)
         else:
             yield Piece(_known(match["placeholder"]), Style.PLACEHOLDER, bold)
     yield Piece(text[position:], bold=bold)
+
+
+def _is_meant_as_measure(text: str) -> bool:
+    """{coeficient[x]} is a misspelling, but {x[i]} is text."""
+    return bool(get_close_matches(text.partition("[")[0], TERM_MEASURES, cutoff=0.8))
 
 
 def _known(name: str) -> str:

@@ -10,6 +10,8 @@ from gui.board.lessons.prose import Piece, Style
 from gui.board.notation import Notation
 
 TASK = 'data = "line"\ntask = "Go."\nanswer.step = 0\n'
+GUESS = 'question = "?"\nchoices = ["Yes", "No"]\ncorrect = "No"\n'
+NUMBER = 'question = "?"\ncorrect = 0\n'
 
 
 @pytest.fixture
@@ -51,6 +53,18 @@ def test_points_are_moved_then_removed_then_added(stages):
     assert stages(text)[0].board.table["y"].values.tolist() == [-5, 3, 9]
 
 
+def test_a_stored_table_is_one_table_in_every_stage(write):
+    text = """
+    tables.t.columns = [{ name = "a", values = [1, 2] }, { name = "b", values = [5, 7] }]
+    [[stage]]
+    data = "t"
+    [[stage]]
+    board = { fitboard = 2, table = "t", roles = { features = ["b"], across = "b", target = "a" } }
+    """
+    first, second = (stage.board for stage in read_lesson(write(text)).stages)
+    assert first.table is second.table and (first.roles.target, second.roles.target) == ("b", "a")
+
+
 def test_a_rival_is_the_stage_with_some_settings_changed(stages):
     racing, alone = stages('data = "sigmoid"\nrace.solver = "gd"', 'race = "none"')
     assert (racing.board.pinned.model, racing.board.pinned.solver) == ("logistic", "gd")
@@ -84,6 +98,19 @@ def test_a_rival_is_the_stage_with_some_settings_changed(stages):
         (TASK + 'check = "slope < 0"\nanswer.move = [[99, 0, 0]]', ["`answer`, `move`", "99"]),
         ('question = "?"\nchoices = ["a", "b"]\ncorrect = "c"', ["`correct`"]),
         ('after = "Well done."', ["`after`"]),
+        (GUESS + 'why.Noo = "x"', ["`why`", "Did you mean No?"]),
+        (GUESS + "tolerance = 1", ["`tolerance`", "typed number"]),
+        (NUMBER + 'tolerance = "a bit"', ["`tolerance`", "2%"]),
+        (NUMBER + "slips = [{ value = 1 }]", ["`slips`", "`why` is missing"]),
+        ('question = "?"\ncorrect = "slop"', ["`correct`", "Did you mean slope?"]),
+        ('data = "line"\ntext = "{coefficient[xx]}"', ["`text`", "Did you mean x?"]),
+        ('text = "{coeficient[x]}"', ["`text`", "Did you mean coefficient?"]),
+        (TASK + 'check = "p_value < 1"', ["`check`", "p_value[x]"]),
+        (TASK + 'check = "step = 1"\nallow = ["degre"]', ["`allow`", "Did you mean degree?"]),
+        (TASK + 'check = "step = 1"\nwrong = [{ say = "No." }]', ["`wrong`", "`when`"]),
+        ('data = "line"\njitter = 1', ["`jitter`", "personal = true"]),
+        ('board.table = "marks"', ["`board`", "no table called"]),
+        ('id = "Stage 1"', ["`id`"]),
     ],
 )
 def test_a_mistake_names_its_stage_and_key(stages, text, words):
@@ -125,7 +152,14 @@ def test_a_file_reads_as_any_editor_saves_it(write, encoding):
 
 @pytest.mark.parametrize(
     "text",
-    ["from $5 to $10", "US$ 5 or 6$", "<b>x</b> &amp;", "y in {0, 1}", "{a.b} {0}", "x**2 + y**2"],
+    [
+        "from $5 to $10",
+        "US$ 5 or 6$",
+        "<b>x</b> &amp;",
+        "y in {0, 1}",
+        "{a.b} {0} {x[i]}",
+        "x**2 + y**2",
+    ],
 )
 def test_text_stays_text(stages, text):
     assert stages(f"text = '{text}'")[0].text.versions[Notation.THETA] == (Piece(text),)
