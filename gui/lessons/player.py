@@ -9,7 +9,6 @@ import msgspec
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-import resources
 from engine.errors import Cancelled
 from gui.board.lessons.personal import name_key
 from gui.board.lessons.record import Record
@@ -37,7 +36,6 @@ class Lessons(QObject):
         super().__init__(window)
         self.window, self.session, self.documents = window, window.session, documents
         self.playing: Playing | None = None
-        self.draft: Path | None = None  # the lesson that boards are being added to
         self.progress = Progress(window.home)
         self.student = kept_name(window.home)  # empty until it has been asked for
         # The buttons under the recap: a title, a hint and what it does.
@@ -150,25 +148,25 @@ class Lessons(QObject):
         yield during("reset-stage", "Reset this stage", run=self._reset)
         yield during("leave-lesson", "Leave the lesson", run=self.leave)
         yield command("student-name", "Your name…", run=self._change_name, section=2)
-        yield command("add-stage", "Add this board as the next stage…", run=self._add, section=3)
-        yield during("reload-lesson", "Read the lesson's file again", run=self._reload, section=3)
-
-    def _add(self) -> None:
-        from gui.lessons.stage_dialog import StageDialog
-
-        path = self.playing.lesson.path if self.playing else None
-        is_own = path is not None and path.parent != resources.path("lessons")
-        dialog = StageDialog(self.window, path if is_own else self.draft)
-        dialog.added.connect(partial(setattr, self, "draft"))
-        dialog.play_asked.connect(self.try_to_open)
-        dialog.open()
+        yield command(
+            "reload-lesson",
+            "Read the lesson's file again",
+            run=self._reload,
+            section=3,
+            enabled=lambda: self.active and not self.is_preview,
+        )
 
     def _forward(self) -> None:
         if self.playing and not self.playing.turn(1) and self.playing.has_recap:
             self.playing.show_recap()
 
     def _change_name(self) -> None:
-        if self.ask_name() and self.playing and self.playing.lesson.personal:
+        if (
+            self.ask_name()
+            and self.playing
+            and self.playing.lesson.personal
+            and not self.is_preview
+        ):
             self.try_to_open(self.playing.lesson.path)
 
     def _reset(self) -> None:
@@ -176,6 +174,8 @@ class Lessons(QObject):
             self.playing.restart()
 
     def _work_on(self, lesson: "Lesson", index: int) -> StageWork:
+        if self.is_preview:
+            return StageWork(lesson.title, lesson.stages[index].board, None, None)
         key = lesson.path.absolute(), name_key(lesson.student), index
         start = lesson.stages[index].board
         if key not in self._work:

@@ -237,7 +237,9 @@ class Playing(QObject):
         if attempt.is_shown or self._own.passed:
             return
         has_pointed = self.moment.pointer not in (None, self._tried.pointer)
-        is_try = has_pointed or not fit_alike(board, self._tried.frame.board)
+        is_try = has_pointed or not any(
+            fit_alike(board, b) for b in (start, self._tried.frame.board)
+        )
         self._tried = self.moment
         if attempt.is_done:
             self._note(passed=True, tries=self._own.tries + 1)

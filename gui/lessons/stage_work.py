@@ -15,12 +15,13 @@ from gui.session.history import History
 class StageWork(QObject):
     """One stage's board, with its undo history and its own autosave."""
 
-    def __init__(self, name: str, start: Board, home: Path, parent: QObject) -> None:
+    def __init__(self, name: str, start: Board, home: Path | None, parent: QObject | None) -> None:
+        """Without a `home` the edits are not worth keeping, as in a preview."""
         super().__init__(parent)
         self.name, self.start, self.history = name, start, History(start)
         self.is_shown = False  # Show me was used since the last Reset
         self._kept = start
-        self._autosave = Autosave(lambda: (self.as_own_board, None), home, self)
+        self._autosave = Autosave(lambda: (self.as_own_board, None), home, self) if home else None
 
     @property
     def as_own_board(self) -> Board:
@@ -32,7 +33,8 @@ class StageWork(QObject):
         return has_own_points(board, self._kept) and has_own_points(board, self.start)
 
     def follow(self) -> None:
-        self._autosave.keep(None) if self.is_unsaved else self._autosave.drop()
+        if self._autosave:
+            self._autosave.keep(None) if self.is_unsaved else self._autosave.drop()
 
     def mark_kept(self) -> None:
         """The present points are in a file, or have done their job."""

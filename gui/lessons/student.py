@@ -11,11 +11,13 @@ from gui.board.lessons.personal import MAX_NAME, name_key
 from gui.widgets.basics import box, describe, label
 
 FILE = "student.txt"
+JOINERS = "\u200c\u200d"  # not printable, but Persian and Indic names need them
 
 
 def tidied(name: str) -> str:
     """Empty if it has nothing that can be seen."""
-    name = " ".join("".join(c for c in word if c.isprintable()) for word in name.split())
+    words = ("".join(c for c in word if c.isprintable() or c in JOINERS) for word in name.split())
+    name = " ".join(words)
     return name[:MAX_NAME].strip() if name_key(name) else ""
 
 

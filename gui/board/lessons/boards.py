@@ -12,6 +12,7 @@ from engine.data.generators import SHAPES, Recipe
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
 from engine.models.model import MODELS
+from engine.models.penalties import PENALTIES
 from engine.settings import Settings
 from gui.board import edits, presets
 from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
@@ -193,11 +194,9 @@ def _new_board(entries: Entries, key: str, tables: Mapping[str, Table]) -> Board
             name = saved.get("table")
             if not isinstance(name, str):
                 return board_from_dict(saved, version)
-            if name not in tables:
-                remedy = suggestion(name, tables) if tables else "Store it as [tables.NAME]."
-                raise InputError(f"There is no table called “{name[:60]}”.", remedy)
-            stored = board_to_dict(Board(tables[name]))["table"]
-            return replace(board_from_dict({**saved, "table": stored}, version), table=tables[name])
+            table = _stored_table(tables, name, saved.pop("columns", []))
+            stored = board_to_dict(Board(table))["table"]
+            return replace(board_from_dict({**saved, "table": stored}, version), table=table)
     if key == "points":
         points = entries.get(key, _Points, _POINTS)
         settings, roles = (entries.get(k, _TABLE, _KEYS, {}) for k in ("settings", "roles"))
@@ -214,6 +213,19 @@ def _new_board(entries: Entries, key: str, tables: Mapping[str, Table]) -> Board
             remedy = suggestion(source, [*tables, *SHAPES, *EXAMPLES])
             raise InputError(f"There is no data called “{source[:60]}”.", remedy)
         return presets.started_from(Board(settings=Settings()), source)
+
+
+def _stored_table(tables: Mapping[str, Table], name: str, columns: object) -> Table:
+    """With only these columns, if any are listed."""
+    if name not in tables:
+        remedy = suggestion(name, tables) if tables else "Store it as [tables.NAME]."
+        raise InputError(f"There is no table called “{name[:60]}”.", remedy)
+    table, entries = tables[name], Entries({"columns": columns}, ["columns"])
+    names = entries.get("columns", list[str], "a list of the table's columns")
+    for missing in (each for each in names if each not in table.names):
+        what = f"The table has no column called “{missing[:60]}”."
+        raise InputError(what, suggestion(missing, table.names))
+    return replace(table, columns=tuple(table[n] for n in dict.fromkeys(names))) if names else table
 
 
 def _from_table(table: Table, name: str) -> Board:
@@ -278,6 +290,8 @@ def _merged(board: Board, key: str, record: type, changes: Mapping[str, Any]) ->
         board = replace(board.with_settings(start=None), pinned=None)
     if changes.get("model") in list(MODELS):  # which gives up a solver that does not apply
         board = board.with_settings(model=changes["model"])
+    for penalty in (name for name in PENALTIES if isinstance(changes.get(name), int | float)):
+        board = board.with_settings(**{penalty: float(changes[penalty] > 0)})  # likewise
     return _checked(board, {key: changes})
 
 

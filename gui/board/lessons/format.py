@@ -76,10 +76,10 @@ def parse_lesson(text: str, path: Path, student: str = "") -> Lesson:
         stages: list[Stage] = []
         for number, table in enumerate(tables, start=1):
             with within(f"stage {number}"):
-                stages.append(_stage(table, stages, shared))
+                stages.append(read_stage(table, stages, shared))
                 _check_cells(stages)
                 validate_terms(stages[-1])
-        return Lesson(path, title, notation, tuple(stages), personal, shared.student or "")
+        return Lesson(path, title, notation, tuple(stages), personal, shared.student or "", text)
 
 
 def _check_size(size: int) -> None:
@@ -123,7 +123,7 @@ def _key(title: str, before: list[Stage]) -> str:
     return key
 
 
-def _stage(table: dict[str, Any], before: list[Stage], shared: boards.Shared) -> Stage:
+def read_stage(table: dict[str, Any], before: list[Stage], shared: boards.Shared) -> Stage:
     entries = Entries(table, STAGE_KEYS)
     _check_nothing_trails(table)
     board = boards.stage_board(entries, before[-1].board if before else None, shared)

@@ -128,3 +128,4 @@ class Lesson:
     stages: tuple[Stage, ...]
     personal: bool = False  # each student gets their own numbers
     student: str = ""  # whose numbers these are, if it is personal
+    source: str = field(default="", repr=False, compare=False)  # the text of its file

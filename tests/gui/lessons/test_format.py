@@ -6,7 +6,7 @@ import pytest
 
 from engine import InputError
 from gui.board.lessons.format import MAX_BYTES, read_lesson
-from gui.board.lessons.prose import Piece, Style
+from gui.board.lessons.prose import Piece, Style, plain
 from gui.board.notation import Notation
 
 TASK = 'data = "line"\ntask = "Go."\nanswer.step = 0\n'
@@ -157,12 +157,16 @@ def test_a_file_reads_as_any_editor_saves_it(write, encoding):
         "US$ 5 or 6$",
         "<b>x</b> &amp;",
         "y in {0, 1}",
-        "{a.b} {0} {x[i]}",
+        "{a.b} {0}",
         "x**2 + y**2",
     ],
 )
 def test_text_stays_text(stages, text):
     assert stages(f"text = '{text}'")[0].text.versions[Notation.THETA] == (Piece(text),)
+
+
+def test_an_index_in_braces_stays_text(stages):
+    assert plain(stages("text = 'a {x[i]}'")[0].text.versions[Notation.THETA]) == "a {x[i]}"
 
 
 def test_markup_is_read_in_both_notations(stages):
