@@ -46,7 +46,7 @@ class Pace:
 
     @cached_property
     def beats(self) -> tuple[int, ...]:
-        """The steps worth stopping at, for a clicker and for the trail."""
+        """Steps that are evenly spread over the playing time."""
         if self.last <= BEATS:
             return tuple(range(self.last + 1))
         return tuple(sorted({round(self.position(beat / BEATS)) for beat in range(BEATS + 1)}))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, QUrl
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QColor,
     QFontMetricsF,
@@ -16,7 +16,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextImageFormat,
 )
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QSizePolicy, QWidget
 
 from gui.board.lessons.prose import Piece, Style, plain
 from gui.session.guard import guarded
@@ -28,8 +28,13 @@ MATHS_SIZES = {Style.MATHS: 1.2, Style.DISPLAY: 1.3}
 LEADING = 1.5
 
 
+def _enlarged(size: float, theme: Theme) -> float:
+    """A lesson's text stays larger than the plots' where that is raised for a hall."""
+    return size * max(1.0, theme.least_text)
+
+
 def formula_of(piece: Piece, theme: Theme) -> Formula:
-    size = theme.px(BASE_TEXT_PX * MATHS_SIZES[piece.style])
+    size = theme.px(BASE_TEXT_PX * _enlarged(MATHS_SIZES[piece.style], theme))
     return typeset(piece.text, theme.palette.text, size, inline=piece.style is Style.MATHS)
 
 
@@ -41,7 +46,8 @@ class ProseView(QWidget):
         super().__init__()
         self.theme = theme
         self.pieces: tuple[Piece, ...] = ()
-        self.document = QTextDocument(self, documentMargin=0, defaultFont=theme.font(TEXT_SIZE))
+        self._size = _enlarged(TEXT_SIZE, theme)
+        self.document = QTextDocument(self, documentMargin=0, defaultFont=theme.font(self._size))
         self.document.setUndoRedoEnabled(False)
         self.lines_shown: int | None = None  # None for all
         self._built_for: int | None = None
@@ -68,6 +74,8 @@ class ProseView(QWidget):
         if count != self.lines_shown:
             self.lines_shown = count
             self.update()
+            if count:
+                self._scroll_to_last_line()
 
     def shown_height(self) -> int:
         """How far down the lines on show reach."""
@@ -97,6 +105,14 @@ class ProseView(QWidget):
             with QPainter(self) as painter:
                 self.document.drawContents(painter, QRectF(0, 0, self.width(), height))
 
+    def _scroll_to_last_line(self) -> None:
+        area = self.parentWidget()
+        while area is not None and not isinstance(area, QScrollArea):
+            area = area.parentWidget()
+        if area is not None and (page := area.widget()):
+            end = self.mapTo(page, QPoint(0, self.shown_height()))
+            area.ensureVisible(0, end.y(), 0, self.theme.px(8))
+
     def _build(self, width: int) -> None:
         if width == self._built_for:
             return
@@ -115,7 +131,7 @@ class ProseView(QWidget):
                 self._insert_maths(cursor, piece, f"formula-{index}", width)
                 continue
             style = QTextCharFormat()
-            style.setFont(self.theme.font(TEXT_SIZE, bold=piece.bold))
+            style.setFont(self.theme.font(self._size, bold=piece.bold))
             style.setForeground(QColor(self.theme.palette.text))
             for line, words in enumerate(piece.text.split("\n")):
                 if line:

@@ -7,7 +7,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from gui.board.pacing import Pace
 
 SPEEDS = (0.25, 0.5, 1.0, 2.0, 4.0)
-GLIDE_SECONDS = 0.22
+GLIDE_SECONDS = 0.22  # for each step that is passed
+LONGEST_GLIDE_SECONDS = 0.9
 TICK_MS = 16
 
 
@@ -85,15 +86,6 @@ class Playback(QObject):
     def step_by(self, count: int) -> None:
         self.go_to(self.step + count, glide=True)
 
-    def beat(self, forwards: bool) -> bool:
-        """Go to the next or the previous paced step. False if there is none."""
-        here = self.step
-        beats = self.pace.beats if forwards else self.pace.beats[::-1]
-        step = next((b for b in beats if (b > here if forwards else b < here)), None)
-        if step is not None:
-            self.go_to(step, glide=True)
-        return step is not None
-
     def play(self) -> None:
         self.hide_fit(False)
         if not self.pace.last:
@@ -120,15 +112,19 @@ class Playback(QObject):
     def _tick(self) -> None:
         now = time.monotonic()
         elapsed, self._ticked = min(now - self._ticked, 0.1), now
-        self._share += elapsed / (self.pace.seconds / self.speed if self.playing else GLIDE_SECONDS)
+        steps = max(1, int(abs(self.step - self._glide_from)))
+        glide = min(GLIDE_SECONDS * steps, LONGEST_GLIDE_SECONDS)
+        self._share += elapsed / (self.pace.seconds / self.speed if self.playing else glide)
         if self._share >= 1:
             self.aim(None if self.playing else self._wanted)
         elif self.playing:
             position = self.pace.position(self._share)
             self._show(position if self.smooth else int(position))
         else:
+            # At the run's own pace, or a long glide would flash past the steps that matter.
+            start, end = map(self.pace.share, (self._glide_from, self.step))
             eased = 1 - (1 - self._share) ** 2
-            self._show(self._glide_from + (self.step - self._glide_from) * eased)
+            self._show(self.pace.position(start + (end - start) * eased))
 
     def _show(self, position: float) -> None:
         self.position = float(position)

@@ -12,7 +12,7 @@ from gui.widgets.sheet import Sheet
 from gui.widgets.theme import Theme
 from gui.widgets.typeset import Formula, maths_font, typeset
 
-TEXT_PX = 16
+TEXT_PX, HALL_TEXT_PX = 16, 20
 ZOOMS = (2.0, 1.75, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)  # the page is as large as its room allows
 SQUEEZED = 0.9  # only where it saves turning a page
 MARGIN = 12
@@ -43,7 +43,7 @@ class Block:
 class EquationPage(Sheet):
     def __init__(self, theme: Theme) -> None:
         super().__init__(theme)
-        self.em = theme.px(TEXT_PX)
+        self.em = theme.px(max(TEXT_PX, HALL_TEXT_PX * theme.least_text))
         self.blocks: list[Block] = []  # those of the open page
         self._pages = [self.blocks]
         self._current: list[str] = []

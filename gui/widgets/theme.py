@@ -27,6 +27,7 @@ class Palette:
     accent: str
     on_accent: str
     warning: str
+    ink: str  # of the presenter's pen
     classes: tuple[str, str]
     point: str
     groups: tuple[str, ...]
@@ -53,6 +54,7 @@ PALETTES = {
         accent="#1f5fbf",
         on_accent="#ffffff",
         warning="#a8321a",
+        ink="#e0112b",
         classes=("#0072b2", "#d55e00"),
         point="#35465e",
         groups=(
@@ -76,6 +78,7 @@ PALETTES = {
         accent="#7db4ff",
         on_accent="#0c1522",
         warning="#ff9e85",
+        ink="#ff5c70",
         classes=("#56b4e9", "#f2954a"),
         point="#c3cfdf",
         groups=_BRIGHT_GROUPS,
@@ -96,6 +99,7 @@ PALETTES = {
         accent="#ffe600",
         on_accent="#000000",
         warning="#ffa08a",
+        ink="#ff5c70",
         classes=("#4cc3ff", "#ff9a3c"),
         point="#ffffff",
         groups=_BRIGHT_GROUPS,
@@ -113,13 +117,14 @@ class Theme:
     scale: float = 1.0  # of text, and with it markers and spacing
     weight: float = 1.0  # of lines, beyond `scale`
     density: float = 1.0  # device pixels to a pixel: pens are measured in those
+    least_text: float = 0.0  # the smallest size of `font`: a hall cannot read small print
 
     def px(self, length: float) -> int:
         return round(length * self.scale)
 
     def font(self, size: float = 1.0, bold: bool = False) -> QFont:
         font = QFont(QApplication.font())
-        font.setPixelSize(self.px(BASE_TEXT_PX * size))
+        font.setPixelSize(self.px(BASE_TEXT_PX * max(size, self.least_text)))
         font.setBold(bold)
         return font
 

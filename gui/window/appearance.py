@@ -5,10 +5,13 @@ from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
 from gui.board.board import Display
+from gui.session.all_controls import AllControls
+from gui.session.guard import guarded
+from gui.session.pen import Pen
 from gui.widgets.commands import Command
 from gui.widgets.shell import Shell
 from gui.widgets.theme import PALETTES, Theme
@@ -23,7 +26,7 @@ THEMES = {
     "dark": "Dark",
     "high-contrast": "High contrast",
 }
-PRESENTER_SCALE, PRESENTER_WEIGHT = 1.25, 1.3
+PRESENTER_SCALE, PRESENTER_WEIGHT, PRESENTER_LEAST_TEXT = 1.25, 1.3, 1.12
 TITLE_BAR = 40
 RESIZE_PAUSE_MS = 200
 
@@ -35,6 +38,7 @@ def system_theme() -> str:
     return "dark" if hints.colorScheme() is Qt.ColorScheme.Dark else "light"
 
 
+@guarded
 class Appearance(QObject):
     changed = Signal()  # the window must be laid out again
 
@@ -42,9 +46,11 @@ class Appearance(QObject):
         super().__init__(window)
         self.window, self.chosen = window, preferences.load(window.home)
         self.presenting = False
-        self._was_maximised = False
+        self.pen, self.all_controls = Pen(window.session), AllControls(window.session)
+        self._earlier_state = Qt.WindowState.WindowNoState
         self.after_resize = QTimer(self, singleShot=True, interval=RESIZE_PAUSE_MS)
-        self.after_resize.timeout.connect(self.update)
+        self.after_resize.timeout.connect(self._follow_window)
+        window.installEventFilter(self)
         hints = QGuiApplication.styleHints()
         hints.colorSchemeChanged.connect(self.update)
         hints.accessibility().contrastPreferenceChanged.connect(self.update)
@@ -61,7 +67,8 @@ class Appearance(QObject):
         scale = min(scale, max(0.85, min(width / SMALLEST_SIZE[0], height / SMALLEST_SIZE[1])))
         weight = PRESENTER_WEIGHT if self.presenting or name == "high-contrast" else 1.0
         # Whole pixels of type, so that a small resize changes nothing.
-        return Theme(PALETTES[name], round(scale * 14) / 14, weight, self.window.devicePixelRatio())
+        scale, density = round(scale * 14) / 14, self.window.devicePixelRatio()
+        return Theme(PALETTES[name], scale, weight, density, PRESENTER_LEAST_TEXT * self.presenting)
 
     def update(self) -> None:
         if (theme := self.theme()) != self.window.theme:
@@ -91,15 +98,28 @@ class Appearance(QObject):
             return
         if on:
             self.remember_size()
-            self._was_maximised = window.isMaximized()
+            self._earlier_state = window.windowState()
         self.presenting = on
+        self.all_controls.close()
+        self.pen.take(False)
         window.menuBar().setVisible(not on)
         if on:
             window.showFullScreen()
-        else:
-            window.showMaximized() if self._was_maximised else window.showNormal()
+        elif window.isFullScreen():
+            window.setWindowState(self._earlier_state)
         window.theme = self.theme()
         self.changed.emit()
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.WindowStateChange:
+            self.after_resize.start()  # a window passes through other states on its way
+        return False
+
+    def _follow_window(self) -> None:
+        """Leaving full screen by the system's own button leaves presenter mode too."""
+        if not (self.window.isFullScreen() or self.window.isMinimized()):
+            self.present(False)
+        self.update()
 
     def _usual_size(self) -> None:
         screen = self.window.screen().availableSize()
@@ -158,7 +178,7 @@ class Appearance(QObject):
             "present",
             "Presenter mode",
             run=lambda: self.present(not self.presenting),
-            keys=("F5", "F11"),
+            keys=("F5", "Ctrl+Shift+P", "F11", "Shift+F5"),
             hint="Enter or leave presenter mode: full screen, with large type",
             icon="close",
             section=6,

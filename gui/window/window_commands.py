@@ -1,4 +1,4 @@
-"""Commands that move about the window: switches, maximising, the clicker, and help."""
+"""Commands that move about the window: switches, maximising, and help."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -19,6 +19,7 @@ from gui.widgets.popover import dismiss_popover
 from gui.widgets.shell import Shell
 from gui.window import help_dialogs
 from gui.window.appearance import Appearance
+from gui.window.presenter_commands import presenter_commands
 from gui.window.search import SearchDialog
 
 
@@ -91,7 +92,11 @@ def window_commands(
     def escape() -> None:
         if dismiss_popover(window):
             return
-        if session.solving.busy:
+        if appearance.pen.in_hand:
+            appearance.pen.take(False)
+        elif appearance.all_controls.is_open:
+            appearance.all_controls.close()
+        elif session.solving.busy:
             session.cancel_solve()
         elif session.interaction.selection:
             session.interact(selection=(), hover=None)
@@ -99,10 +104,6 @@ def window_commands(
             session.apply(session.board.with_display(maximised=None))
         else:
             appearance.present(False)
-
-    def page(forwards: bool) -> None:
-        if not session.playback.beat(forwards) and lessons.active:
-            lessons.next_stage() if forwards else lessons.previous_stage()
 
     def type_in() -> None:
         session.apply(session.board.with_display(tab=TableTab.key))
@@ -124,13 +125,9 @@ def window_commands(
     yield Command("zoom-out", "Zoom out", "View", partial(zoom, 1.25), ("-",))
     view = partial(Command, menu="View", section=4)
     yield view("maximise", "Maximise or restore a view", run=maximise, keys=("M",))
-    yield view("next-view", "Go to the next view", run=next_view, keys=("F6",))
+    yield view("next-view", "Go to the next view", run=next_view, keys=("F6", "Alt+Right"))
     yield view("escape", "Cancel, deselect or go back", run=escape, keys=("Esc",))
-    play = partial(Command, menu="Play", section=2)
-    yield play(
-        "page-down", "Onwards: paced step, then stage", run=partial(page, True), keys=("PgDown",)
-    )
-    yield play("page-up", "Back: paced step, then stage", run=partial(page, False), keys=("PgUp",))
+    yield from presenter_commands(window, appearance, lessons)
     yield Command(
         "shortcuts", "Keys and mouse", "Help", partial(help_dialogs.shortcuts, window), ("F1", "?")
     )
