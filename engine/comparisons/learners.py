@@ -92,8 +92,7 @@ class Learner(ABC):
         """Each variant's error at each point."""
         if scores.separable and not measure.is_bounded:
             raise InputError(
-                "A boundary separates the training points, so there is no finite "
-                f"{measure.title.lower()}.",
+                f"A boundary separates the training points, so there is no finite {measure.name}.",
                 "Add a penalty, or choose another error.",
             )
         errors = [

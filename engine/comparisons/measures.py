@@ -19,6 +19,11 @@ class Measure:
     is_share: bool = False
     is_bounded: bool = True  # if not, it is infinite for a prediction that is certain and wrong
 
+    @property
+    def name(self) -> str:
+        """In a sentence, and on an axis."""
+        return self.title.lower().removeprefix("mean ")
+
 
 SQUARED_ERROR = Measure(
     "squared",

@@ -106,7 +106,8 @@ class HoldoutView(SweepView):
         if self.follow(board) or (solution is None and not frame.updating):
             for deferred in (self.own, self.knn, self.sweep):
                 deferred.clear()
-        if not board.shows(NEIGHBOURS):
+        has_knn = board.shows(NEIGHBOURS) or self.varied.key == NEIGHBOURS
+        if not has_knn:
             self.knn.clear()
         if solution is None or solution.test is None or predictor is None:
             self.own.clear()
@@ -120,7 +121,7 @@ class HoldoutView(SweepView):
                 lambda _: predictor_errors(predictor, solution.sample, test, measure, cut),
                 is_quick(frame),
             )
-        if board.shows(NEIGHBOURS):
+        if has_knn:
             knn = neighbours_of(board)
             self.knn.request((inputs, knn), lambda _: judged(knn, split_judge(board, solution)))
         self.request(frame, inputs, lambda: split_judge(board, solution))
@@ -138,6 +139,9 @@ class HoldoutView(SweepView):
     def _caption(self, frame: Frame, knn: Outcome) -> None:
         board, own, sweep = frame.board, self.own.result, self.found
         now = " now" * _can_fall_short(board)
+        if self.varied.key == NEIGHBOURS:  # the heading is of whatever the band marks
+            own, now = knn.errors, f" at k = {board.display.neighbours:,}"
+            knn = replace(knn, errors=None)
         errors = "" if own is None else f"{now}: {self._errors_text(own)}"
         colour = self.theme.palette.muted if self.own.busy or frame.updating else None
         self.heading.set(split_measure(board).title + errors, colour, shorter="Error" + errors)

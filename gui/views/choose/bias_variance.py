@@ -3,6 +3,7 @@
 import numpy as np
 
 from engine.comparisons.estimates import sample_count
+from engine.comparisons.measures import SQUARED_ERROR
 from engine.data.population import Population
 from engine.numerals import number
 from gui.board.board import Board
@@ -44,7 +45,7 @@ class BiasVarianceView(SweepView):
         super().__init__(session, theme)
         colours = theme.palette
         self.colours = theme.faded(colours.line, 0.6), *colours.classes
-        pen = theme.pen(colours.paper)
+        pen = theme.pen(translucent(colours.paper, 0))
         self.stacks = [self.add(Boxes(pen, translucent(each, 1.0))) for each in self.colours]
         self.best = self.add(Dots("t", theme.px(11), colours.success, None), 7)
         self.own: Deferred[list[Outcome]] = Deferred(session, self)
@@ -52,7 +53,7 @@ class BiasVarianceView(SweepView):
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        spec = Spec("", "Show the fits and their mean", MeanFit.hint, MeanFit.applies)
+        spec = Spec(cls.key, "Show the fits and their mean", MeanFit.hint, MeanFit.applies)
         return [*super().controls(session), CheckBox(session, spec, shown(MeanFit.key))]
 
     def draw(self, frame: Frame) -> None:
@@ -79,7 +80,7 @@ class BiasVarianceView(SweepView):
         keys = [LegendEntry(*each, symbol="s") for each in zip(PARTS, self.colours, strict=True)]
         self.set_keys([*keys[1:], keys[0], *self.missing_keys()] if sweep else [])
         totals = errors.sum(axis=1)
-        self.set_frame(board, self.top_for(totals) if sweep else 0.0, "error")
+        self.set_frame(board, self.top_for(totals) if sweep else 0.0, SQUARED_ERROR.name)
         edges = self.heights(np.column_stack([0 * x, errors.cumsum(axis=1)])).T
         for stack, low, high in zip(self.stacks, edges, edges[1:], strict=False):
             stack.set(x - BAR / 2, low, np.full(len(x), BAR), high - low)

@@ -1,7 +1,7 @@
 """The cross-validated error against the degree, λ or k, built up fold by fold."""
 
 from dataclasses import replace
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,13 +9,14 @@ from engine.comparisons.measures import MEASURES
 from engine.geometry.contours import joined
 from engine.geometry.curves import segments
 from engine.statistics.cross_validation import standard_error
-from engine.statistics.folds import Folds
-from engine.types import Floats
+from engine.types import Floats, Indices
 from gui.board.board import Board
 from gui.board.frame import Frame
+from gui.board.hyperparameters import Candidate
 from gui.board.judges import fold_judge, folds_of, measure_of, points_judged
 from gui.board.options.choose import CROSS_VALIDATION, MOST_FOLDS, MOST_SEEDS
 from gui.board.series import FOLDS
+from gui.board.solution import Solution
 from gui.board.sweep import Outcome, judged
 from gui.session.cost import is_quick
 from gui.session.deferred import Deferred
@@ -30,6 +31,20 @@ from gui.widgets.theme import Theme
 
 MOST_FOLD_LINES = 20
 CAP = 0.012  # half the width of the end of an error bar, as a share of the plot's
+
+
+class _Present(NamedTuple):
+    """For the board's own value, which may lie between those of the sweep."""
+
+    outcome: Outcome
+    rows: Indices  # of the table
+    folds: Indices  # the fold of each
+
+
+def _judge_one(board: Board, solution: Solution, candidate: Candidate) -> _Present:
+    folds, (outcome,) = folds_of(board, solution), judged(candidate, fold_judge(board, solution))
+    numbers = np.repeat(np.arange(len(folds)), np.diff(folds.bounds))
+    return _Present(outcome, solution.sample.rows[folds.rows], numbers)
 
 
 def _with_new_folds(board: Board) -> Board:
@@ -61,21 +76,23 @@ class CrossValidationView(SweepView):
         pen = theme.pen(colours.text, 1.5)
         self.separable = self.add(Dots("o", theme.px(8), colours.paper, pen), 6)
         self.best = self.add(Dots("o", theme.px(16), None, theme.pen(colours.success, 2.5)), 7)
-        self.own: Deferred[tuple[Folds, Outcome]] = Deferred(session, self)
+        self.own: Deferred[_Present] = Deferred(session, self)
         self.own.arrived.connect(self.refresh)
         self._reached = 0
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        folds = Spec("", "Folds", "How many parts the points are dealt into.")
-        error = Spec("", "Error", "How a fold's predictions are judged.", lambda b: b.classifies)
+        folds = Spec(cls.key, "Folds", "How many parts the points are dealt into.")
+        error = Spec(
+            cls.key, "Error", "How a fold's predictions are judged.", lambda b: b.classifies
+        )
         measures = [Item(each.key, each.title, each.hint) for each in MEASURES.values()]
         scale = Scale(2, 20, 18, whole=True, limits=(2, MOST_FOLDS))
         return [
             *super().controls(session),
             DropDownList(session, error, choose_option("error"), lambda _: measures),
             Slider(session, folds, choose_option("folds"), scale),
-            Button(session, Spec("", "New folds", "Deal the points again."), _with_new_folds),
+            Button(session, Spec(cls.key, "New folds", "Deal the points again."), _with_new_folds),
         ]
 
     def draw(self, frame: Frame) -> None:
@@ -95,12 +112,12 @@ class CrossValidationView(SweepView):
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
         """The line of the fold that is being played, or of the one that holds a point."""
         super().highlight(frame, interaction)
-        sweep, own, solution = self.found, self.own.result, frame.solution
+        sweep, own = self.found, self.own.result
         fold = self._reached - 1 if frame.timeline.series is FOLDS and self._reached else None
-        if interaction.hover is not None and own and solution and sweep and not self.own.busy:
-            places = np.flatnonzero(solution.sample.rows[own[0].rows] == interaction.hover)
-            if len(holding := np.unique(np.searchsorted(own[0].bounds, places, "right"))) == 1:
-                fold = int(holding[0]) - 1
+        if interaction.hover is not None and own and sweep and not self.is_behind:
+            holding = np.unique(own.folds[own.rows == interaction.hover])
+            if len(holding) == 1:  # a row with a count can be in several
+                fold = int(holding[0])
                 text = f"This point is in fold {fold + 1:,}."
                 self.label.beside(text, self.ranges[0][1], self.ranges[1][1], self.theme.px(2))
         if self.memo.changed("fold", sweep, fold, self.ranges):
@@ -118,14 +135,11 @@ class CrossValidationView(SweepView):
                 self.own.clear()
             return
         options, present = board.display.choose, self.varied.present(board)
-        judge, points = partial(fold_judge, board, solution), points_judged(solution)
+        points = points_judged(solution)
         inputs = points, options.folds, options.seed, measure_of(board), board.threshold
-        self.request(frame, inputs, judge)
+        self.request(frame, inputs, lambda: fold_judge(board, solution))
         if self.session.gesture is None or is_quick(frame):
-            self.own.request(
-                (inputs, present),
-                lambda _: (folds_of(board, solution), judged(present, judge())[0]),
-            )
+            self.own.request((inputs, present), lambda _: _judge_one(board, solution, present))
 
     def _plot(self, board: Board) -> None:
         sweep, colours, top = self.found, self.theme.palette, 0.0
@@ -137,7 +151,7 @@ class CrossValidationView(SweepView):
         if sweep and any(each.separable for each in sweep.found):
             keys.append(LegendEntry("separable", colours.text, symbol="o", hollow=True))
         self.set_keys(keys if sweep else [])
-        self.set_frame(board, top, "error")
+        self.set_frame(board, top, measure_of(board).name)
         for item in (self.each, self.level, self.bars, self.mean, self.dots, self.separable):
             item.set()
         self.best.set()
@@ -151,9 +165,10 @@ class CrossValidationView(SweepView):
         self.dots.set(x[~hollow], self.heights(mean)[~hollow])
         self.separable.set(x[hollow], self.heights(mean)[hollow])
         if self._reached > 1:
-            low, high = self.heights(mean - spread), self.heights(mean + spread)
-            ends = (segments(x - cap, end, x + cap, end) for end in (low, high))
-            self.bars.set(*np.hstack([segments(x, low, x, high), *ends]))
+            seen = mean <= self.ranges[1][1]
+            low, high = self.heights(mean - spread)[seen], self.heights(mean + spread)[seen]
+            ends = (segments(x[seen] - cap, end, x[seen] + cap, end) for end in (low, high))
+            self.bars.set(*np.hstack([segments(x[seen], low, x[seen], high), *ends]))
         if self._reached == sweep.errors.shape[1]:
             best = self.lowest(mean)
             self.best.set(x[best], self.heights(mean)[best])
@@ -168,15 +183,15 @@ class CrossValidationView(SweepView):
 
     def _caption(self, frame: Frame) -> None:
         board, sweep, own = frame.board, self.found, self.own.result
-        name, total = measure_of(board).title, board.display.choose.folds
+        total = board.display.choose.folds
         colour = self.theme.palette.muted if self.own.busy or frame.updating else None
-        if sweep and own and own[1].problem:
-            self.heading.set(own[1].problem, colour)
-        elif sweep and own and (error := self._mean_text(own[1])):
+        if sweep and own and own.outcome.problem:
+            self.heading.set(own.outcome.problem, colour)
+        elif sweep and own and (error := self._mean_text(own.outcome)):
             at = self.varied.text(self.varied.value(board))
-            self.heading.set(f"{name} at {at}: {error}", colour, f"Error at {at}: {error}")
+            self.heading.set(f"{at}: {error}", colour)
         else:
-            self.heading.set(name * bool(sweep))
+            self.heading.set("")
         if self.is_behind or sweep is None:
             self.subheading.set("updating…" * self.is_behind)
         elif self._reached < total:

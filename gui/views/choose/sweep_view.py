@@ -82,7 +82,7 @@ class SweepView(View):
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
-        spec = Spec("", "Vary", "What changes along the horizontal axis.")
+        spec = Spec(cls.key, "Vary", "What changes along the horizontal axis.")
         bind = Bind(lambda b: varied(b).key, choose_option("vary").set)
         return [
             DropDownList(
@@ -152,7 +152,7 @@ class SweepView(View):
         position = varied.position(board, varied.value(board))
         self.present.set(*(() if position is None else ([position] * 2, up)))
         missing = [at for at, each in enumerate(sweep.outcomes if sweep else (), 1) if each.problem]
-        self.missing.set(missing, np.zeros(len(missing)))
+        self.missing.set(missing, np.full(len(missing), top))
 
     def missing_keys(self) -> list[LegendEntry]:
         sweep, colour = self.found, self.theme.palette.muted
@@ -200,6 +200,12 @@ class SweepView(View):
 
     def description(self, frame: Frame) -> str:
         return f"{super().description(frame)}. {self.prompt.text}".strip(". ")
+
+    def refresh(self) -> None:
+        """New results arrive between frames, and the hover must follow them too."""
+        super().refresh()
+        if self.isVisible():
+            self.highlight(self.session.frame, self.session.interaction)
 
     def press(self, at: Pointer) -> Gesture | None:
         if self.prompt.text:

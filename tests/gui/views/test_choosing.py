@@ -1,4 +1,7 @@
+import subprocess
+import sys
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,6 +12,7 @@ from engine.numerals import number
 from engine.progress import checkpoint
 from engine.statistics.cross_validation import cross_validate
 from gui.board import edits, judges, presets
+from gui.board.formats.board_format import write_board
 from gui.session.worker import Job
 from tests.gui.views.comparing import finish, fitted, legend, show
 
@@ -199,6 +203,41 @@ def test_without_a_true_function_it_says_so(user):
     user.use(user.board.with_roles(terms=user.board.roles.with_variables("x", "log").terms))
     finish(user)
     assert "have no log(x)" in user.view(BV).prompt.text
+
+
+def test_the_split_over_k_has_the_regression_as_a_level_line(user):
+    show(user, "curve", "holdout")
+    vary(user, "Neighbours k (KNN)")
+    view, (X, y), test = user.view("holdout"), fitted(user), user.frame.solution.test
+    knn = np.mean((test.y - KNeighborsRegressor(5).fit(X, y).predict(test.X)) ** 2)
+    assert view.test.yData[4] == pytest.approx(knn)
+    assert view.heading.text.endswith(f"test {number(knn)}")
+    line = np.mean((test.y - user.frame.predictor.predict(test.X)) ** 2)
+    assert view.rival.yData == pytest.approx(line)
+
+
+def test_a_saved_board_keeps_its_options_and_exports_its_numbers(user, tmp_path):
+    show(user, presets.from_recipe(Recipe("curve")).with_settings(degree=5, ridge=0.1), CV)
+    vary(user, "Ridge λ")
+    user.type("Folds", "4")
+    path, figure = tmp_path / "saved.fitboard", tmp_path / "figure.svg"
+    write_board(path, user.board, None)
+    command = [sys.executable, "main.py", "export", path, "--view", CV, "-o", figure]
+    subprocess.run(command, check=True, cwd=Path(__file__).parents[3])
+    expected = cross_validate(*fitted(user), 4, degree=5, ridge=0.1)
+    assert f"ridge λ = 0.1: {number(expected.mean)}" in figure.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("shape", ["line", "blobs"])
+@pytest.mark.parametrize("title", ["Degree", "Lasso λ", "Neighbours k (KNN)"])
+def test_too_few_points_give_a_curve_or_a_sentence(user, shape, title):
+    show(user, Recipe(shape, 2), CV, BV, "holdout", "mean-fit")
+    user.type("Folds", "2")
+    vary(user, title)
+    for view in map(user.view, (CV, BV, "holdout")):
+        finish(user)
+        assert bool(view.found) != view.prompt.text.endswith(".")
+        assert "nan" not in view.description(user.frame).lower()
 
 
 def test_a_slow_sweep_fills_in_and_stops_when_hidden(user, monkeypatch):

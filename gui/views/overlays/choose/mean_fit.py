@@ -69,7 +69,7 @@ def _picture(frame: Frame, view: tuple[Span, Span], learner: Learner) -> _Pictur
 
 
 class MeanFit(Overlay):
-    key, title, group, z = "mean-fit", "Mean of many fits", Group.COMPARE, 51
+    key, title, group, z = "mean-fit", "Mean of many fits", Group.COMPARE, 25
     hint = (
         "Fits to fresh samples of the generator. Their spread is the variance, "
         "and the gap from their mean to the true function is the bias."
@@ -79,7 +79,7 @@ class MeanFit(Overlay):
         super().__init__(view)
         theme, colours = self.theme, self.theme.palette
         self.fits = self.add(FaintLines(theme))
-        self.mean = self.add(GroupLines(theme, theme.pen(colours.comparison[1], 4), jagged=True))
+        self.mean = self.add(GroupLines(theme, theme.pen(colours.comparison[0], 4), jagged=True))
         self.truth = self.add(GroupLines(theme, theme.pen(colours.text, 2.5, DOTTED)))
         self.work: Deferred[_Picture] = self.deferred()
         cached(self.fits)
@@ -104,7 +104,7 @@ class MeanFit(Overlay):
         self.work.request(inputs, lambda _: _picture(frame, view, learner))
         found, has_own_truth = self.work.result, not TrueFunction.is_on(board)
         if self.memo.changed("lines", found, has_own_truth, view):
-            self.fits.set(found.fits if found else NO_PATHS, colours.comparison[1], view)
+            self.fits.set(found.fits if found else NO_PATHS, colours.comparison[0], view)
             self.mean.set_each(found.mean if found else {})
             self.truth.set_each(found.truth if found and has_own_truth else {})
         if found is None:
@@ -112,7 +112,7 @@ class MeanFit(Overlay):
         text = f"mean of {found.count:,} {learner.noun}s"
         if found.count < found.total:
             text += f" ({found.total - found.count:,} samples have none)"
-        keys = [LegendEntry(text, colours.comparison[1])]
+        keys = [LegendEntry(text, colours.comparison[0])]
         if found.truth and has_own_truth:
             keys.append(LegendEntry("truth", colours.text, DOTTED))
         return keys
