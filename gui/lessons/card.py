@@ -75,6 +75,7 @@ class Card(QFrame):
             self.outcome.set(_trimmed(self._outcome(on_answer(attempt, asked, stand_in), after)))
         if phase is not self._phase:
             self._phase = phase
+            self.field.clearFocus()  # or it goes to “Try again”, for the next key to press
             self.faces.setCurrentIndex(list(Phase).index(phase))
         self._outline()
         if not (stage.question or stage.task):  # it holds only what follows the hidden fit

@@ -64,4 +64,9 @@ def jittered(board: Board, reach: float, student: str) -> Board:
     most = math.floor(reach / unit + 1e-9)
     steps = np.floor(uniform(student, "jitter", len(board.table)) * (2 * most + 1)) - most
     values = np.round(column.values + steps * unit, 10)  # so that 0.1 + 0.2 is 0.3
-    return replace(board, table=board.table.with_column(column.holding(values)), recipe=None)
+    column, ranges = column.holding(values), board.display.ranges
+    board = replace(board, table=board.table.with_column(column), recipe=None)
+    (low, high), (first, last) = ranges.get(column.name, (-math.inf, math.inf)), column.extent
+    if low < first and last < high:
+        return board
+    return board.with_ranges({column.name: (min(low, first - reach), max(high, last + reach))})

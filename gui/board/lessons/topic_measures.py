@@ -2,19 +2,27 @@
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from engine.statistics.resampling import standard_deviation
 from engine.statistics.sampling_distribution import coverage
 from engine.types import Floats
+from gui.board.board import Board
+from gui.board.hyperparameters import hyperparameters, varied
+from gui.board.judges import fold_judge, truth_judge
+from gui.board.keys import Offer, Shown
 from gui.board.lessons.moment import MAX_REFITTED_ROWS, Measure, Moment, Undefined, needed
+from gui.board.options.choose import ChooseOptions
 from gui.board.sample_sources import SOURCES, Source, source_of
 from gui.board.samples import Samples, drawn, shown_parameter
 from gui.board.series import FOLDS, SAMPLES
 from gui.board.solution import Solution
+from gui.board.sweep import judged, swept
 
 MAX_SAMPLED_ROWS = 2_000_000  # in all the samples together
+MAX_SWEPT_ROWS = 2_000  # for measures that fit many models, since the text waits for them
 
 
 def _residual_sum(m: Moment, times_x: bool) -> float:
@@ -59,6 +67,62 @@ def _coverage(m: Moment) -> float | None:
     return part / total if total and not math.isnan(truth) else None
 
 
+class _Choice(NamedTuple):
+    """All that the errors of the Choose views depend on. It can be a cache's key."""
+
+    solution: Solution
+    options: ChooseOptions
+    threshold: float
+    neighbours: int
+
+    @classmethod
+    def of(cls, m: Moment, at_most: int) -> "_Choice":
+        m.rows(at_most=at_most)
+        board = m.frame.board
+        return cls(m.solution, board.display.choose, board.threshold, board.display.neighbours)
+
+    @property
+    def board(self) -> Board:
+        return self.solution.board.showing(Shown.THRESHOLD).with_display(
+            choose=self.options, threshold=self.threshold, neighbours=self.neighbours
+        )
+
+
+@lru_cache(maxsize=4)
+def _own_errors(choice: _Choice, of_folds: bool) -> Floats | None:
+    """The present model's error in each fold, or else its noise, bias² and variance."""
+    board = choice.board
+    judge = fold_judge(board, choice.solution) if of_folds else truth_judge(board)
+    return judged(varied(board).present(board), judge)[0].errors
+
+
+@lru_cache(maxsize=4)
+def _lowest(choice: _Choice, key: str) -> tuple[float, float] | None:
+    """The value of one hyperparameter that has the lowest cross-validated error, and that error."""
+    board = choice.board
+    along = needed(next((each for each in hyperparameters(board) if each.key == key), None))
+    *_, sweep = swept(along.candidates(board), fold_judge(board, choice.solution))
+    if not sweep.found:
+        return None
+    means = sweep.errors.mean(axis=1)
+    tied = np.flatnonzero(means <= means.min() * (1 + 1e-9))
+    best = tied[-1 if along.rises_to_simple else 0]
+    return along.values(board)[int(sweep.positions[best]) - 1], float(means[best])
+
+
+def _cv_loss(m: Moment) -> float:
+    return float(needed(_own_errors(_Choice.of(m, MAX_REFITTED_ROWS), True)).mean())
+
+
+def _cv_best(m: Moment, key: str | None = None) -> tuple[float, float]:
+    return needed(_lowest(_Choice.of(m, MAX_SWEPT_ROWS), key or varied(m.frame.board).key))
+
+
+def _error_part(m: Moment, part: int) -> float:
+    needed(m.frame.board.recipe)
+    return float(needed(_own_errors(_Choice.of(m, MAX_SWEPT_ROWS), False))[part])
+
+
 TOPIC_MEASURES: dict[str, Measure] = {
     "residual_sum": Measure(lambda m: _residual_sum(m, times_x=False)),
     "residual_x_sum": Measure(lambda m: _residual_sum(m, times_x=True)),
@@ -71,6 +135,12 @@ TOPIC_MEASURES: dict[str, Measure] = {
     "sample_spread": Measure(lambda m: float(standard_deviation(_estimates(m, 2)))),
     "coverage": Measure(_coverage),
     "folds": Measure(lambda m: m.frame.reached(FOLDS)),
+    "cv_loss": Measure(_cv_loss),
+    "cv_best_loss": Measure(lambda m: _cv_best(m)[1]),
+    "cv_best_value": Measure(lambda m: _cv_best(m)[0]),
+    "cv_best_degree": Measure(lambda m: _cv_best(m, Offer.DEGREE)[0]),
+    "bias_squared": Measure(lambda m: _error_part(m, 1)),
+    "variance": Measure(lambda m: _error_part(m, 2)),
     "parameters": Measure(lambda m: m.frame.board.parameter_count),
     "zero_weights": Measure(lambda m: int(np.count_nonzero(m.predictor.coefficients == 0))),
     "noise": Measure(lambda m: needed(m.frame.board.recipe).noise),

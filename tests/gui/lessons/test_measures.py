@@ -167,3 +167,16 @@ def test_sample_measures_are_those_that_the_views_show(user):
     assert f"{held} of 60" in user.view("intervals").heading.text
     spread = np.format_float_positional(evaluate("sample_spread", moment), 3, fractional=False)
     assert f"Spread {spread}" in user.view("histogram").heading.text
+
+
+@pytest.mark.parametrize("vary", ["degree", "ridge", "neighbours"])
+def test_choose_measures_are_those_that_the_views_show(user, vary):
+    text = 'data = "curve"\nsettings.degree = 2\nshow = ["cross-validation", "bias-variance"]\n'
+    text += f'display.choose.vary = "{vary}"\n'
+    user.use(stage_of(text).board)
+    user.session.settle()
+    folds, parts = user.view("cross-validation"), user.view("bias-variance")
+    assert said(text + 'text = ": {cv_loss} ±"') in folds.heading.text
+    best = said(text + 'text = " {cv_best_value}"')
+    assert folds.subheading.text.partition(";")[0].split()[-1] == best
+    assert said(text + 'text = "bias² {bias_squared} + variance {variance}"') in parts.heading.text

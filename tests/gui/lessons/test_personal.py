@@ -86,3 +86,9 @@ def test_the_name_is_asked_for_once_and_each_student_has_a_record(user, write):
     user.settle()
     assert user.board.table["y"].values.tolist() == targets("B")[0]
     assert not lessons.playing.record.stages
+
+
+def test_moved_points_stay_in_view():
+    board = parse_lesson(LESSON.replace("= 2", "= 9"), Path("mine.toml"), "A").stages[0].board
+    (low, high), (least, most) = board.view[1], board.table["y"].extent
+    assert low < least and most < high
