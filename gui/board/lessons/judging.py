@@ -8,6 +8,7 @@ from gui.board.lessons.changes import CHANGES, POINT_EDITS, changes_between
 from gui.board.lessons.checks import SHOWN, Check
 from gui.board.lessons.lesson import Stage, Task
 from gui.board.lessons.moment import Moment
+from gui.board.lessons.point_edits import point_edits
 from gui.board.lessons.prose import Prose
 
 ODDS_FACTOR = 2  # how far the threshold may go beyond the stage's and the answer's
@@ -79,6 +80,8 @@ class Judge:
         if not len(board.table) and len(self.start.table) and len(self.task.answer.board.table):
             return f"All the points are gone. {_RESET}"
         changes = [name for name in changes_between(self.start, board) if name not in self.allowed]
+        if "remove" in changes and moment.edits.removed <= self._erasable:
+            changes.remove("remove")
         if "data" in changes:
             return f"These are not this task's points, so they do not count. {_RESET}"
         if said := next((move.say for move in self.task.wrong if move.holds(moment)), None):
@@ -115,6 +118,13 @@ class Judge:
         if not is_by_hand or answer.step != 0:
             names.add("play")
         return frozenset(names & {*CHANGES})
+
+    @cached_property
+    def _erasable(self) -> int:
+        """Erasing a point does no more than moving it to where it has no influence."""
+        if "move" not in changes_between(self.start, self.task.answer.board):
+            return 0
+        return point_edits(self.start.table, self.task.answer.board.table).moved
 
     @cached_property
     def _unlimited(self) -> set[str]:

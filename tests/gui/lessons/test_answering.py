@@ -252,3 +252,36 @@ def test_progress_from_version_1_is_kept(user):
     standings = [record.standing(stage) for stage in playing.lesson.stages[:3]]
     assert playing.index == 2 and standings == [Standing.DONE, Standing.DONE, Standing.NOT_DONE]
     assert Progress(home).of(first.path).finished
+
+
+HIDDEN = """
+[[stage]]
+points = [[0, 1], [1, 3], [2, 5]]
+hide_fit = true
+question = "Will the line rise?"
+choices = ["Yes", "No"]
+correct = "Yes"
+after = "Its slope is {slope}."
+
+[[stage]]
+hide_fit = true
+after = "Still {slope}."
+"""
+
+
+def test_revealing_the_fit_gives_the_answer_and_records_none(user, write):
+    student = Student(user, write(HIDDEN))
+    assert user.frame.fit is None and student.reads.startswith("Guess first.")
+    user.keys("Q")
+    assert student.reads == "The answer is “Yes”.\nIts slope is 2." and not student.saved.stages
+    user.press("Try again")
+    assert user.frame.fit is None
+    user.press("Yes")
+    assert student.reads == "✓ You guessed right. Its slope is 2."
+    user.press("Next ›")
+    assert not student.reads
+    user.keys("Q")
+    assert student.reads == "Still 2."
+    user.keys("Q")
+    user.press("Leave")
+    assert not user.session.playback.fit_hidden

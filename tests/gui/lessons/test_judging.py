@@ -56,7 +56,7 @@ def threshold(value):
     [
         (TIP, with_point, "without adding points"),
         (TIP + 'controls = ["points"]', with_point, "without adding points"),
-        (TIP, lambda b: dragged(edits.deleted(b, [1])), "without removing points"),
+        (TIP, lambda b: dragged(edits.deleted(b, [1, 2])), "without removing points"),
         (TIP, lambda b: dragged(left_out(b, [1])), "without leaving points out"),
         (TIP, lambda b: presets.started_from(b, "challenger"), "not this task's points"),
         (TIP, lambda b: dragged(b).with_settings(ridge=1), "the ridge penalty"),
@@ -79,6 +79,7 @@ def test_a_cheap_way_is_refused_with_a_reason(text, change, words):
     ("text", "change"),
     [
         (TIP, dragged),
+        (TIP, lambda b: dragged(edits.deleted(b, [1]))),
         (TIP, lambda b: edits.zoomed(dragged(b), 2, (0, 0)).showing("landscape")),
         (TIP, lambda b: with_point(edits.deleted(b, [3]))),
         (TIP + 'allow = ["add"]', with_point),
