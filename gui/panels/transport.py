@@ -129,14 +129,14 @@ class Transport(QWidget):
         self._waiting = QTimer(self, interval=PROGRESS_MS)
         self._waiting.timeout.connect(self._show_progress)
 
-        top = box(None, vertical=False, spacing=theme.px(2))
+        self.top = box(None, vertical=False, spacing=theme.px(2))
         for key in ("first", "back", "play", "forward", "last"):
-            top.addWidget(self.play if key == "play" else tool_button(commands[key], theme))
+            self.top.addWidget(self.play if key == "play" else tool_button(commands[key], theme))
         for widget, stretch in ((self.scrubber, 1), (self.counter, 0)):
-            top.addSpacing(theme.px(8))
-            top.addWidget(widget, stretch)
-        top.addWidget(self.series)
-        top.addWidget(self.speed)
+            self.top.addSpacing(theme.px(8))
+            self.top.addWidget(widget, stretch)
+        self.top.addWidget(self.series)
+        self.top.addWidget(self.speed)
         self.bottom = box(None, vertical=False, spacing=theme.px(2))
         self.bottom.addWidget(self.message, 1)
         for part in (self.progress, self.cancel):
@@ -144,7 +144,7 @@ class Transport(QWidget):
             part.hide()
         rows = box(self, vertical=True, spacing=theme.px(2))
         rows.setContentsMargins(theme.px(10), theme.px(6), theme.px(10), theme.px(4))
-        rows.addLayout(top)
+        rows.addLayout(self.top)
         rows.addLayout(self.bottom)
         session.changed.connect(self.refresh)
         self.refresh()

@@ -8,6 +8,7 @@ from gui.views.landscape import LandscapeView
 from gui.views.loss import LossView
 from gui.views.plotting.view import View
 from gui.views.pointwise import PointwiseView
+from gui.views.projection import ProjectionView
 from gui.views.roc import RocView
 from gui.views.surface import SurfaceView
 
@@ -17,6 +18,7 @@ VIEWS: tuple[type[View], ...] = (
     PointwiseView,
     LandscapeView,
     SurfaceView,
+    ProjectionView,
     RocView,
     *check.VIEWS,
     *sample.VIEWS,

@@ -78,7 +78,7 @@ class Commands(QObject):
             action.setIconVisibleInMenu(False)
             keys = f" ({command.shortcut_text})" if command.keys else ""
             action.setToolTip(tooltip((command.hint or command.title) + keys))
-            action.triggered.connect(lambda _=False, command=command: self._run(command))
+            action.triggered.connect(lambda _=False, key=command.key: self._run(self.declared[key]))
             self.declared[command.key], self._actions[command.key] = command, action
             self._insert(command.menu, command.section, action)
             self._window.addAction(action)  # the keys work while the menu bar is hidden

@@ -41,6 +41,7 @@ from gui.widgets.theme import Theme
 
 TITLE_HEIGHT = 27
 LEGEND_SHARE, LEAST_LEGEND_LINES = 0.22, 2  # the most that a legend may take of a view
+HALL_LEGEND_SHARE = 0.33  # a clicker cannot point at it to read the rest
 LONGEST_TOOLTIP = 2_000
 Item = TypeVar("Item", bound=QGraphicsItem)
 DIRECTIONS: dict[int, tuple[int, int]] = {
@@ -145,9 +146,8 @@ class View(pg.GraphicsView, Feature):  # type: ignore[misc]
         if self.legend.set(keys):
             needed = self.legend.height_for(self.width() - self.theme.px(20))
             if self.is_live:
-                lines = max(
-                    LEAST_LEGEND_LINES, LEGEND_SHARE * self.height() // self.legend.line_height
-                )
+                share = HALL_LEGEND_SHARE if self.theme.least_text else LEGEND_SHARE
+                lines = max(LEAST_LEGEND_LINES, share * self.height() // self.legend.line_height)
                 needed = min(needed, lines * self.legend.line_height)
             height = max(needed, self._legend_height) if keep_room else needed
             if height != self._legend_height:
