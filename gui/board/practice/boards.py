@@ -11,8 +11,10 @@ from engine.types import Floats, Span
 from gui.board.board import Board, Display, Roles
 
 
-def board_of(X: Floats, y: Floats, model: str, also: ArrayLike = ()) -> Board:
-    """With no controls and no other views. The x axis also covers the places in `also`."""
+def board_of(
+    X: Floats, y: Floats, model: str, also_x: ArrayLike = (), also_y: ArrayLike = ()
+) -> Board:
+    """With no controls and no other views. The axes also cover `also_x` and `also_y`."""
     first, *others = np.reshape(X, (len(y), -1)).T.copy()
     settings = Settings(scale=False)
     board = Board(settings=settings).with_settings(model=model)
@@ -26,9 +28,9 @@ def board_of(X: Floats, y: Floats, model: str, also: ArrayLike = ()) -> Board:
     roles = Roles(
         features=("x", "y") if others else ("x",), target="class" if board.classifies else "y"
     )
-    ranges = {"x": _span(np.append(first, also))}
+    ranges = {"x": _span(np.append(first, also_x))}
     if not np.isnan(heights).any():
-        ranges["y"] = _span(heights)
+        ranges["y"] = _span(np.append(heights, also_y))
     display = Display(shown=frozenset(), ranges=ranges, all_parts=False, controls=frozenset())
     return replace(board, table=Table(columns), roles=roles, display=display)
 

@@ -111,8 +111,10 @@ def _mark(part: Part, typed: Typed, follows: bool, from_wrong: bool) -> Mark:
         return Mark(Verdict.WRONG, slip.words)
     if is_coarse:
         return Mark(Verdict.RETYPE, "This is close, but rounded too far. Give two decimal places.")
-    if follows and abs(typed.value - part.value) <= 5 * tolerance(part.value):
-        return Mark(Verdict.RIGHT)  # from a right answer that was rounded
+    if follows:  # from right answers that were rounded
+        if abs(typed.value - part.value) <= 3 * tolerance(part.value):
+            return Mark(Verdict.RIGHT)
+        return Mark(Verdict.RETYPE, "This step is right, but it needs more digits from above.")
     if part.is_share and matches(Typed(typed.value / 100, (typed.places or 0) + 2), part.value):
         return Mark(Verdict.RETYPE, "If this is a percentage, type % after it.")
     if matches(Typed(-typed.value, typed.places), part.value):

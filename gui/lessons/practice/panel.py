@@ -73,14 +73,14 @@ class PracticePanel(QWidget):
         self._add_row((self.score, 1), (way_out, 0))
         self._add_row((self.kind, 1))
         self._add_row((label("Number"), 0), (self.number, 0), (self.forward, 1))
-        self._add_row((self.statement, 1))
+        self.rows.addWidget(self.scale, alignment=Qt.AlignmentFlag.AlignLeft)
+        self.rows.addWidget(self.statement)
         self.rows.addLayout(self.holder)
         self._add_row((self.check, 1), (self.formulas, 0), (self.reveal, 0))
         for part in (self.card, self.note):
             self.rows.addWidget(part)
-        self._add_row((self.scale, 0), (QWidget(), 1))
         practising.posed.connect(self._begin)
-        practising.restyled.connect(self._show_problem)
+        practising.restyled.connect(self._restyle)
         practising.changed.connect(self._refresh)
         self._show_problem()
 
@@ -94,6 +94,11 @@ class PracticePanel(QWidget):
         self._show_problem()
         self.answers.go_to(self.practising.attempt.parts[0].key)
         self._scroll_to(self.score)
+
+    def _restyle(self) -> None:
+        key = self.answers.current
+        self._show_problem()
+        self.answers.go_to(key or self.practising.attempt.parts[0].key)
 
     def _show_problem(self) -> None:
         attempt = self.practising.attempt
@@ -135,12 +140,14 @@ class PracticePanel(QWidget):
         """Its opening words, the rest, and the verdict that colours it."""
         attempt = self.practising.attempt
         if attempt.is_solved:
-            return "✓ All right. ", "Press Enter for the next problem.", Verdict.RIGHT
+            return "✓ All correct. ", "Press Enter for the next problem.", Verdict.RIGHT
         told = [part for part in attempt.parts if attempt.feedback(part)]
         if part := min(told, key=lambda each: each.key != self.answers.current, default=None):
             return f"{part.title}: ", attempt.feedback(part), attempt.verdict(part)
         part = attempt.next_part
-        if part and part.key in attempt.marks and not attempt.is_over:
+        if attempt.is_over:
+            return "", "The working is under the plot. Compare it with yours.", Verdict.EMPTY
+        if part and part.key in attempt.marks:
             if Verdict.RIGHT in map(attempt.verdict, attempt.parts):
                 return "✓ Right so far. ", f"Next: {part.title}.", Verdict.RIGHT
             return "Nothing is typed yet. ", f"Start with the first box. {part.hint}", Verdict.EMPTY
@@ -180,7 +187,7 @@ class PracticePanel(QWidget):
 
     def _take_number(self) -> None:
         attempt, number = self.practising.attempt, int(self.number.text() or 0)
-        if number and number != attempt.number:
+        if number and number != attempt.number and self.practising.is_on_board:
             self.practising.pose(attempt.problem.key, number)
         self.number.setText(str(self.practising.attempt.number))
 

@@ -22,10 +22,13 @@ class Practising(QObject):
     def __init__(self, session: Session, tally: Tally) -> None:
         super().__init__(session)
         self.session, self.tally = session, tally
-        self._is_lending = False
         self.pose(tally.last_kind if tally.last_kind in KINDS else next(iter(KINDS)))
         session.board_changed.connect(self._follow_board)
         session.playback.moved.connect(self._keep_hidden)
+
+    @property
+    def is_on_board(self) -> bool:
+        return self.session.history is self._history
 
     def pose(self, kind: str, number: int | None = None) -> None:
         """By default, the problem of that kind that the student had got to."""
@@ -83,19 +86,18 @@ class Practising(QObject):
 
     def _show_board(self) -> None:
         self._history = History(self.attempt.board())
-        self._question, self._is_lending = self._history.board.question, True
+        self._question = self._history.board.question
         self.session.borrow(self._history)
-        self._is_lending = False
         self._keep_hidden()
 
     def _keep_hidden(self) -> None:
         """A stray key must not give the answer away."""
-        if self.session.history is self._history and not self._is_lending:
+        if self.is_on_board:
             self.session.playback.hide_fit(self.attempt.hides_fit)
 
     def _follow_board(self) -> None:
         session = self.session
-        if session.history is not self._history:
+        if not self.is_on_board:
             session.board_changed.disconnect(self._follow_board)
             session.playback.moved.disconnect(self._keep_hidden)
             session.playback.hide_fit(False)

@@ -12,6 +12,8 @@ from gui.widgets.equation_page import EquationPage
 from gui.widgets.sheet import Pager
 from gui.widgets.theme import Theme
 
+FORMULAS_HEIGHT, UNLIMITED = 210, 16_777_215
+
 
 @guarded
 class WorkingSheet(QWidget):
@@ -26,7 +28,8 @@ class WorkingSheet(QWidget):
         self.title, self.page, self.pager = label(role="title"), EquationPage(theme), Pager(theme)
         self.scroller = QScrollArea()
         self.scroller.setWidget(self.page)
-        self.scroller.viewport().setObjectName("paper")
+        for each in (self.scroller, self.scroller.viewport()):
+            each.setObjectName("paper")
         self.scroller.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.scroller, "The problem's working")
         top = box(None, vertical=False, spacing=theme.px(12))
@@ -53,13 +56,16 @@ class WorkingSheet(QWidget):
         self.pager.follow(self.page)
 
     def _refresh(self) -> None:
-        attempt, room = self.practising.attempt, self.scroller.maximumViewportSize()
+        attempt = self.practising.attempt
+        self.setMaximumHeight(UNLIMITED if attempt.is_over else self.theme.px(FORMULAS_HEIGHT))
+        room = self.scroller.maximumViewportSize()
         state = attempt, attempt.style, attempt.is_over, attempt.shows_formulas
         if not self.memo.changed("sheet", *state, room):
             return
         equations = attempt.equations
-        name = f"{attempt.problem.title}, problem {attempt.number}"
-        self.title.setText(f"Working: {name}" if attempt.is_over else "Formulas")
+        self.title.setText(
+            f"The working of problem {attempt.number}" if attempt.is_over else "Formulas"
+        )
         self.page.set(equations, room, steady=False)
         self.page.setAccessibleDescription(as_text("", equations))
         self.setVisible(bool(equations))

@@ -1,12 +1,13 @@
 """Numbers, sums and lines of working, as a problem writes them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
-from engine.numerals import number
+from engine.numerals import DIGITS, number
 from engine.types import Floats
 from gui.text.pieces import Equation, Matrix, Piece, Plain, Ratio
+from gui.text.rounding import Rounded, enough_digits
 
 
 def numeral(value: float) -> str:
@@ -20,8 +21,8 @@ def factor(value: float) -> str:
 
 
 def added(terms: Iterable[Sequence[float]]) -> str:
-    """A sum of products, such as 2·(−1) + 3."""
-    return " + ".join("·".join(map(factor, term)) for term in terms)
+    """A sum of products, such as 2 × (−1) + 3."""
+    return " + ".join(" × ".join(map(factor, term)) for term in terms)
 
 
 def total(values: Iterable[float]) -> str:
@@ -30,6 +31,13 @@ def total(values: Iterable[float]) -> str:
 
 def squares(values: Iterable[float]) -> str:
     return " + ".join(f"{factor(value)}²" for value in values)
+
+
+def operands(result: Callable[..., float], *values: float) -> list[str]:
+    """With the digits from which a calculator gives the result as it is written."""
+    rounded = [Rounded(float(value), DIGITS) for value in values]
+    found = enough_digits(rounded, lambda *shown: numeral(result(*shown)), numeral(result(*values)))
+    return list(map(str, found))
 
 
 def over(top: float | str, bottom: float | str) -> Ratio:

@@ -50,7 +50,7 @@ class ConfusionMatrix(Problem):
         return (
             f"A model gives each point a probability p of class {style.positive}, the positive "
             f"class. It predicts that class when p ≥ {numeral(self.threshold)}. "
-            "The true class is y."
+            "The true class is y. On the plot, x is the score."
         )
 
     def table(self, style: Conventions) -> list[list[str]]:

@@ -25,6 +25,7 @@ class Discriminant(Problem):
 
     def __init__(self, draws: Draws) -> None:
         self.variances = np.array(draws.shuffled((0.5, 2, 4, 5))[:2], dtype=np.float64)
+        require(self.variances.max() >= 2 * self.variances.min())  # the clouds are not round
         self.means = draws.numbers(range(-3, 5), 4).reshape(2, 2)
         self.difference, self.middle = self.means[1] - self.means[0], self.means.mean(axis=0)
         require(2.01 < self.difference @ (self.difference / self.variances) < 8.01)  # they overlap

@@ -15,7 +15,7 @@ from gui.text.practice.conventions import Conventions
 from gui.text.practice.draws import Draws
 from gui.text.practice.problem import KINDS, Problem, require
 from gui.text.practice.slips import LOG_OF_ONE_PLUS_E, base_ten, wrong_factors
-from gui.text.practice.writing import added, factor, line, numeral, over, row, squares, total
+from gui.text.practice.writing import added, factor, line, numeral, operands, over, row, squares
 
 NAMES = "AB"
 WEIGHTS = ((3, 4), (1.5, 2), (0.3, 0.4), (1.2, 1.6), (1.2, 0.5))  # each has a tidy length
@@ -40,6 +40,7 @@ class Margins(Problem):
             Predictor.from_parameters("logistic", self.theta, 2).score(self.X), 9
         )
         require(np.abs(self.scores).max() <= 3 and (self.X[0] != self.X[1]).any())
+        require(draws.one_of(range(8)) == 0 or not self.scores[1])  # more with a margin of 0
         self.margins = (2 * self.y - 1) * self.scores
         self.losses, self.length = LogLoss.curve(self.margins), math.hypot(*weights)
 
@@ -111,15 +112,16 @@ class Margins(Problem):
         return Part(f"loss-{at}", f"Log loss of {NAMES[at]}", loss, hint, slips, rule)
 
     def formulas(self, style: Conventions) -> list[Equation]:
-        length = f"√({style.name(0, 3)}² + {style.name(1, 3)}²)"
+        length = style.tex(r"\|w\|=\sqrt{@_1^2+@_2^2}")
         return [
             line("The margin is positive on the point's own side", self._margin(style)),
             line("A point's loss, with the natural log", LOSS),
-            line("The signed distance to the boundary", DISTANCE, "=", over("z", length)),
+            line("The signed distance to the boundary", DISTANCE, GAP, length),
         ]
 
     def working(self, style: Conventions) -> list[Equation]:
         z, scale = self.margins, style.scale.factor(2) / 2
+        written = operands(lambda *losses: scale * sum(losses), *self.losses)
         margins = [
             line(
                 f"The score and the margin of {name}",
@@ -127,7 +129,7 @@ class Margins(Problem):
                 *(
                     self._margin(style),
                     "=",
-                    f"{factor(2 * y - 1)}·{factor(f)}",
+                    f"{factor(2 * y - 1)} × {factor(f)}",
                     "=",
                     (2 * y - 1) * f,
                 ),
@@ -136,14 +138,14 @@ class Margins(Problem):
         ]
         losses = [
             line(f"The loss of {name}", LOSS, "=", f"log(1 + exp({numeral(-margin)}))", "=", loss)
-            for name, margin, loss in zip(NAMES, z, self.losses, strict=True)
+            for name, margin, loss in zip(NAMES, z, written, strict=True)
         ]
         return [
             *margins,
             *losses,
             line(
                 "The loss of both",
-                *(Symbols("L"), "=", *style.fraction(1, 2), f"({total(self.losses)})"),
+                *(Symbols("L"), "=", *style.fraction(1, 2), f"({' + '.join(written)})"),
                 *("=", scale * self.losses.sum()),
             ),
             line(
@@ -154,7 +156,8 @@ class Margins(Problem):
         ]
 
     def board(self) -> Board:
-        return held_at(board_of(self.X, self.y, "logistic"), self.theta)
+        feet = self.X - np.outer(self.scores, self.theta[:2]) / self.length**2
+        return held_at(board_of(self.X, self.y, "logistic", *feet.T), self.theta)
 
     @staticmethod
     def _margin(style: Conventions) -> Symbols:

@@ -17,11 +17,15 @@ from gui.text.practice.conventions import Conventions
 from gui.text.practice.draws import Draws
 from gui.text.practice.problem import KINDS, Problem, require
 from gui.text.practice.slips import POWER_OF_TEN, base_ten
-from gui.text.practice.writing import added, factor, line, numeral, over
+from gui.text.practice.writing import added, factor, line, numeral, operands, over
 
 CLASSES = np.array([0, 0, 0, 0, 1, 0, 0, 1, 1, 0, 1, 1, 1, 1], dtype=np.float64)
 ODDS, PROBABILITY = Symbols(r"\text{odds}=e^f"), Symbols(r"p=\frac{\text{odds}}{1+\text{odds}}")
 FROM_PROBABILITY, LOG_ODDS = Symbols(r"\text{odds}=\frac{p}{1-p}"), Symbols(r"f=\log(\text{odds})")
+
+
+def _probability(odds: float) -> float:
+    return odds / (1 + odds)
 
 
 @cache
@@ -46,7 +50,7 @@ class OnOneFeature(Problem):
 
     def board(self) -> Board:
         slope, intercept = self.theta
-        board = board_of((_scores() - intercept) / slope, CLASSES, "logistic", also=self.x)
+        board = board_of((_scores() - intercept) / slope, CLASSES, "logistic", also_x=self.x)
         return held_at(board, self.theta).with_display(predict_at={"x": self.x})
 
 
@@ -58,7 +62,7 @@ class Odds(OnOneFeature):
         super().__init__(draws)
         self.x = float(draws.one_of(range(-5, 7)))
         self.score = float(self.theta @ [self.x, 1])
-        require(abs(self.score) < 3.01)
+        require(self.x and abs(self.score) < 3.01)
         self.odds, self.p = math.exp(self.score), float(sigmoid(self.score))
 
     def statement(self, style: Conventions) -> str:
@@ -109,7 +113,7 @@ class Odds(OnOneFeature):
                         "Check the minus sign in 1 / (1 + exp(−f)).",
                     ),
                 ],
-                Rule(("odds",), lambda typed: typed / (1 + typed)),
+                Rule(("odds",), _probability),
                 is_share=True,
             ),
             Part(
@@ -135,12 +139,13 @@ class Odds(OnOneFeature):
 
     def working(self, style: Conventions) -> list[Equation]:
         score, slope = added(style.products(self.theta, [self.x])), self.theta[0]
+        (odds,) = operands(_probability, self.odds)
         return [
             line("1. The score", Symbols("f"), "=", score, "=", self.score),
-            line("2. The odds", ODDS, "=", f"exp({numeral(self.score)})", "=", self.odds),
+            line("2. The odds", ODDS, "=", f"exp({numeral(self.score)})", "=", odds),
             line(
                 "3. The probability",
-                *(PROBABILITY, "=", over(self.odds, f"1 + {numeral(self.odds)}"), "=", self.p),
+                *(PROBABILITY, "=", over(odds, f"1 + {odds}"), "=", self.p),
             ),
             line(
                 "4. The odds ratio",
@@ -224,15 +229,16 @@ class LogOdds(OnOneFeature):
         ]
 
     def working(self, style: Conventions) -> list[Equation]:
-        slope, intercept = self.theta
+        (slope, intercept), (score,) = self.theta, operands(self._x_at, self.score)
+        odds = f"{numeral(self.p)}/{numeral(1 - self.p)}"
 
-        def solved(caption: str, score: float) -> Equation:
-            fraction = over(f"{numeral(score)} − {factor(intercept)}", slope)
-            return line(caption, Symbols("x"), "=", fraction, "=", self._x_at(score))
+        def solved(caption: str, score: str, x: float) -> Equation:
+            fraction = over(f"{score} − {factor(intercept)}", slope)
+            return line(caption, Symbols("x"), "=", fraction, "=", x)
 
         return [
             line("1. The odds", FROM_PROBABILITY, "=", over(self.p, 1 - self.p), "=", self.odds),
-            line("2. The score", LOG_ODDS, "=", f"log({numeral(self.odds)})", "=", self.score),
-            solved(f"3. Solve f = {style.score()} for x", self.score),
-            solved("4. At the boundary the odds are 1, so f = 0", 0),
+            line("2. The score", LOG_ODDS, "=", f"log({odds})", "=", score),
+            solved(f"3. Solve f = {style.score()} for x", score, self.x),
+            solved("4. At the boundary the odds are 1, so f = 0", "0", self.boundary),
         ]

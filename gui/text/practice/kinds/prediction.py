@@ -112,7 +112,9 @@ class Prediction(Problem):
         return [*points, line("The loss", self._loss(style), "=", *loss)]
 
     def board(self) -> Board:
-        return held_at(board_of(self.x, np.asarray(self.y), "linear"), self.theta)
+        return held_at(
+            board_of(self.x, np.asarray(self.y), "linear", also_y=self.fitted), self.theta
+        )
 
     @staticmethod
     def _loss(style: Conventions) -> Symbols:

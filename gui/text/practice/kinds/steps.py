@@ -59,6 +59,11 @@ class Step(Problem):
     @abstractmethod
     def errors_line(self, style: Conventions) -> Equation: ...
 
+    def points(self) -> Board:
+        """A board for one step, with the start in view."""
+        board = board_of(self.x, self.y, self.model, also_y=self.fitted)
+        return board.with_settings(start=tuple(self.start.tolist()), max_steps=1)
+
     def factor(self, style: Conventions) -> float:
         """In front of the sums of ∇L and H."""
         return self.top * style.scale.factor(self.n) / self.n
@@ -94,7 +99,7 @@ class OnALine(Step):
 
     def errors_line(self, style: Conventions) -> Equation:
         return line(
-            "The predictions at the start, minus y",
+            "1. The predictions at the start, minus y",
             *(style.tex("X@-y"), "=", matrix_of(self.fitted), "−", matrix_of(self.y)),
             *("=", matrix_of(self.errors)),
         )
@@ -122,12 +127,12 @@ class OnASigmoid(Step):
     def errors_line(self, style: Conventions) -> Equation:
         if style.notation.signed:
             return line(
-                "Every score is 0, and σ(0) = ½",
+                "1. Every score is 0, and σ(0) = ½",
                 *(style.tex(r"{-}y_i\,\sigma({-}y_i x_i'@)"), "=", "−", over(1, 2)),
                 *(matrix_of(2 * self.y - 1), "=", matrix_of(self.errors)),
             )
         return line(
-            "Every score is 0, so every p is σ(0) = ½",
+            "1. Every score is 0, so every p is σ(0) = ½",
             *(Symbols("p-y"), "=", matrix_of(self.fitted), "−", matrix_of(self.y)),
             *("=", matrix_of(self.errors)),
         )
@@ -218,28 +223,26 @@ class Descent(Step):
         return [
             self.errors_line(style),
             line(
-                "The gradient: Xᵀ times that column",
+                "2. The loss at the start",
+                *(Symbols("L"), "=", *style.fraction(1, self.n), f"({self.loss_terms()})"),
+                *("=", self.loss_part(style).value),
+            ),
+            line(
+                "3. The gradient: Xᵀ times the column from 1",
                 *(Symbols(r"\nabla L"), "=", *in_front, matrix_of(style.design(self.x).T)),
                 *(matrix_of(self.errors), "="),
                 *([*in_front, style.matrix(self.gradient_sum), "="] * bool(in_front)),
                 gradient,
             ),
             line(
-                "The loss at the start",
-                *(Symbols("L"), "=", *style.fraction(1, self.n), f"({self.loss_terms()})"),
-                *("=", self.loss_part(style).value),
-            ),
-            line(
-                "The step",
+                "4. The step",
                 *(style.tex(r"@-\eta\nabla L"), "=", style.matrix(self.start), "−"),
                 *(self.rate(style), gradient, "=", style.matrix(self.after)),
             ),
         ]
 
     def board(self) -> Board:
-        return board_of(self.x, self.y, self.model).with_settings(
-            solver="gd", start=tuple(self.start.tolist()), rate=self.mean_rate, max_steps=1
-        )
+        return self.points().with_settings(solver="gd", rate=self.mean_rate)
 
 
 class Newton(Step):
@@ -264,12 +267,10 @@ class Newton(Step):
         return np.asarray(self.factor(style) * self.hessian_sum)
 
     def statement(self, style: Conventions) -> str:
-        gradient = self.gradient(style)
-        slopes = " and ".join(
-            f"∂L/∂{style.name(at)} = {numeral(gradient[at])}" for at in style.order()
-        )
+        slopes = ",\u00a0".join(map(numeral, self.gradient(style)[style.order()]))
         return (
-            f"{self.setting(style)}\nAt {style.values(self.start)}, the gradient is {slopes}. "
+            f"{self.setting(style)}\nAt {style.values(self.start)}, the gradient is "
+            f"∇L = ({slopes}). "
             "Find the Hessian H, and take one full Newton step."
         )
 
@@ -333,36 +334,34 @@ class Newton(Step):
         gram, hessian, order = self.X.T @ self.X, self.hessian(style), style.order()
         curvature, in_front = self.hessian_sum[1, 1] / self.n, style.fraction(self.top, self.n)
         if curvature != 1:
-            in_front += [*["·"] * bool(in_front), over(1, 1 / curvature)]
+            in_front += [*["×"] * bool(in_front), over(1, 1 / curvature)]
         return [
             line(
-                "The sums in XᵀX",
+                "1. The sums in XᵀX",
                 *(Symbols(r"\Sigma x^2"), "=", squares(self.x), "=", gram[0, 0], GAP),
                 *(Symbols(r"\Sigma x"), "=", total(self.x), "=", gram[0, 1], GAP),
                 *(Symbols("n"), "=", self.n),
             ),
             line(
-                "The Hessian" + ", where every p is ½" * bool(curvature != 1),
+                "2. The Hessian" + ", where every p is ½" * bool(curvature != 1),
                 *(Symbols(f"H={style.formulas(self.loss).second}"), "="),
                 *([*in_front, style.matrix(gram), "="] * bool(in_front)),
                 style.matrix(hessian),
             ),
             line(
-                "Its inverse, times the gradient",
+                "3. Its inverse, times the gradient",
                 *(Symbols(r"H^{-1}\nabla L"), "=", *inverse_of(hessian[np.ix_(order, order)])),
                 *(style.matrix(self.gradient(style)), "=", style.matrix(self.direction)),
             ),
             line(
-                "The step" + ", which ends at the best fit" * self.loss.is_quadratic,
+                "4. The step" + ", which ends at the best fit" * self.loss.is_quadratic,
                 *(style.tex(r"@-H^{-1}\nabla L"), "=", style.matrix(self.start), "−"),
                 *(style.matrix(self.direction), "=", style.matrix(self.after)),
             ),
         ]
 
     def board(self) -> Board:
-        return board_of(self.x, self.y, self.model).with_settings(
-            solver="newton", start=tuple(self.start.tolist()), backtracking=False, max_steps=1
-        )
+        return self.points().with_settings(solver="newton", backtracking=False)
 
 
 @KINDS.register
@@ -410,7 +409,7 @@ class LogisticDescent(Descent, OnASigmoid):
         return [Slip(factor * column @ -self.y, "This takes p as 0. The score is 0, so p = σ(0).")]
 
     def loss_terms(self) -> str:
-        return f"{self.n} · log(1 + e⁰)"
+        return f"{self.n} × log(1 + e⁰)"
 
     def loss_part(self, style: Conventions) -> Part:
         scale = style.scale.factor(self.n)

@@ -130,8 +130,8 @@ class ReadingASummary(Problem):
 
     def working(self, style: Conventions) -> list[Equation]:
         slope, reach, freedom = self.slope, self.reach, self.n - 2
-        verdict = "leaves out 0" if abs(slope) > reach else "takes in 0"
-        interval = f"{numeral(slope)} ± {numeral(self.critical)}·{numeral(self.error)}"
+        verdict = "does not include 0" if abs(slope) > reach else "includes 0"
+        interval = f"{numeral(slope)} ± {numeral(self.critical)} × {numeral(self.error)}"
         return [
             line("1. From the row for x", T, "=", over(slope, self.error), "=", self.t),
             line(
