@@ -151,7 +151,7 @@ def test_every_setting_and_reading_option_can_be_given():
         "--model logistic --solver gd --degree 2 --no-intercept --ridge 1 --no-scale --rate 0.1 "
         "--momentum 0.5 --batch-size 4 --seed 3 --objective squared --no-backtracking "
         "--start -1 2 --max-steps 9 --sheet A --encoding cp1251 --separator tab --decimal comma "
-        "--header-row 0 --date-order mdy --loss-scale sum"
+        "--header-row 0 --date-order mdy --loss-scale sum --lasso 2 --standardise"
     )
     request = parsed(*words.split())
     assert request.reading == ReadOptions("A", "cp1251", "\t", ",", 0, "mdy")
@@ -173,6 +173,8 @@ def test_every_setting_and_reading_option_can_be_given():
         9,
         {},
         "sum",
+        2,
+        True,
     )
 
 

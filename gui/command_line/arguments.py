@@ -11,6 +11,7 @@ from engine.data.reading import DateOrder, ReadOptions
 from engine.data.reading.options import DECIMAL_MARKS, SEPARATORS
 from engine.errors import InputError
 from engine.models.model import MODELS
+from engine.models.penalties import PENALTIES, Lasso
 from engine.settings import LOSS_SCALES, Settings
 from engine.solvers.solver import SOLVERS
 from engine.validation import extra_options, loss_keys
@@ -38,13 +39,16 @@ def request_of(arguments: argparse.Namespace) -> Request:
             if value is not None
         }
 
+    settings = given([*(each.name for each in fields(Settings)), *(o.key for o in extra_options())])
+    if any(penalty.strength.key in settings for penalty in PENALTIES.values()):
+        settings.setdefault("standardise", False)  # so that a λ means the same with any file
     return Request(
         arguments.file,
         ReadOptions(**given(field.name for field in fields(ReadOptions))),
         tuple(arguments.x or ()),
         arguments.y,
         arguments.positive,
-        given([*(field.name for field in fields(Settings)), *(o.key for o in extra_options())]),
+        settings,
         arguments.formula,
         tuple(arguments.reference or ()),
         tuple(arguments.where or ()),
@@ -78,12 +82,30 @@ def parser_for(command: str) -> argparse.ArgumentParser:
     add("--version", action=_Version, nargs=0, help="print Fitboard's version and exit")
     if command == "fit":
         add("--json", action="store_true", help="print one JSON object")
+        _add_analysis_options(parser)
     if command == "export":
         _add_figure_options(parser)
     _add_model_options(parser)
     _add_solver_options(parser)
     _add_reading_options(parser)
     return parser
+
+
+def _add_analysis_options(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument_group("what else to print").add_argument
+    add("--diagnose", action="store_true", help="leverage, residual and Cook's distance by row")
+    counted = partial(add, nargs="?", type=_two_or_more)
+    counted("--bootstrap", const=1000, metavar="SAMPLES", help="default: 1000 samples")
+    counted("--cross-validate", const=10, metavar="FOLDS", help="default: 10 folds")
+    hint = "the parameters at each λ, and with --cross-validate the loss (default: lasso)"
+    add("--penalty-path", nargs="?", const=Lasso.key, choices=list(PENALTIES), help=hint)
+    add("--strengths", type=float, nargs="+", metavar="LAMBDA", help="for --penalty-path")
+
+
+def _two_or_more(word: str) -> int:
+    if not (word.isdecimal() and int(word) >= 2):
+        raise argparse.ArgumentTypeError(f"give a whole number from 2 up, not “{word}”")
+    return int(word)
 
 
 def _add_figure_options(parser: argparse.ArgumentParser) -> None:
@@ -111,18 +133,22 @@ def _add_model_options(parser: argparse.ArgumentParser) -> None:
     add("--model", choices=list(MODELS), help="default: logistic if y has two values")
     add("--degree", type=int, metavar="N", help="of the polynomial (default: 1)")
     add("--intercept", action=argparse.BooleanOptionalAction, help="default: on")
-    add("--ridge", type=float, metavar="LAMBDA", help="the ridge penalty (default: 0)")
+    for key in PENALTIES:
+        if hasattr(Settings, key):
+            add(f"--{key}", type=float, metavar="LAMBDA", help=f"the {key} penalty (default: 0)")
+    hint = "put the penalty on standardised terms (default: off)"
+    add("--standardise", action=argparse.BooleanOptionalAction, help=hint)
 
 
 def _add_solver_options(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument_group("how to solve").add_argument
-    add("--solver", choices=list(SOLVERS), help="default: closed-form, or newton if logistic")
+    add("--solver", choices=list(SOLVERS), help="default: one that suits the model and penalty")
     add("--scale", action=argparse.BooleanOptionalAction, help="scale the features (default: on)")
     add("--rate", type=float, metavar="ETA", help="the learning rate (default: a safe one)")
     add("--loss-scale", choices=LOSS_SCALES, help="the loss that ETA refers to (default: mean)")
     add("--momentum", type=float, metavar="BETA", help="from 0 up to 1 (default: 0)")
     add("--batch-size", type=int, metavar="ROWS", help="rows in a step (default: all)")
-    add("--seed", type=int, metavar="N", help="for the order of the batches (default: 0)")
+    add("--seed", type=int, metavar="N", help="of the batches, samples and folds (default: 0)")
     add("--objective", choices=loss_keys(), help="of logistic descent (default: log-loss)")
     add("--backtracking", action=argparse.BooleanOptionalAction, help="in Newton (default: on)")
     add("--start", type=float, nargs="+", metavar="VALUE", help="parameters, the intercept last")

@@ -1,11 +1,19 @@
-"""Printing on a console that lacks some characters."""
+"""Printing on a console that lacks some characters, or into a pipe that closes early."""
 
 import codecs
 import io
+import os
 import sys
 import unicodedata
 
 _TYPED = {"−": "-", "–": "-", "‘": "'", "’": "'", "“": '"', "”": '"', "×": "x", "·": "*"}
+
+
+def print_all(text: str) -> None:
+    try:
+        print(text, flush=True)
+    except BrokenPipeError:  # as under `| head`; Python would complain again when it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_on_any_console() -> None:

@@ -1,6 +1,5 @@
 """A fit as text for people, and as an object for programs."""
 
-import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -10,8 +9,8 @@ import numpy as np
 
 from engine.data.formula.sampling import dropped_rows, meeting_conditions
 from engine.data.table import Kind, Sample
-from engine.models.penalties import penalties_of
-from engine.numerals import count, digits_for, number
+from engine.models.penalties import penalties_of, penalty_choice
+from engine.numerals import count, number
 from engine.result import Fit
 from engine.solvers.solver import SOLVERS
 from engine.statistics.inference import JointTest
@@ -23,8 +22,10 @@ from gui.board.notation import Notation
 from gui.board.solution import fit_sample, split_sample
 from gui.text.calls import r_call, statsmodels_call
 from gui.text.codings import feature_codings, row_codings, target_coding
+from gui.text.console_tables import aligned, finite, paragraphs, plain_number
 from gui.text.equation import Extents, Polynomial, extents_of, raw_polynomial, usable_polynomial
 from gui.text.left_out import left_out_notes
+from gui.text.parameters import parameter_order
 from gui.text.summary_tables import (
     Statistic,
     category_columns,
@@ -38,6 +39,7 @@ from gui.text.table_markup import rows_of
 @dataclass(frozen=True, slots=True)
 class Report:
     board: Board
+    sample: Sample
     fit: Fit
     summary: Summary
     tests: Sequence[tuple[str, JointTest]]  # of each category as a whole
@@ -69,7 +71,8 @@ class Report:
             )
             rows = len(np.unique(sample.rows)) + int(empty.sum())
         summary = as_binomial(summary, sample) if roles.trials else summary
-        return cls(board, fit, summary, category_tests(summary, board.coding), rows, (), step)
+        tests = category_tests(summary, board.coding)
+        return cls(board, sample, fit, summary, tests, rows, (), step)
 
     @property
     def _extents(self) -> Extents:
@@ -94,8 +97,8 @@ class Report:
         target = table[roles.target]
         coefficients = errors = None
         if fit.coefficients is not None:
-            coefficients = [_finite(value) for value in fit.coefficients]
-            errors = [_finite(row.standard_error) for row in summary.coefficients]
+            coefficients = [finite(value) for value in fit.coefficients]
+            errors = [finite(row.standard_error) for row in summary.coefficients]
         quality = "log_likelihood" if summary.model.classifies else "r_squared"
         centring = {"r_squared_centred": summary.centred} if quality == "r_squared" else {}
         return {
@@ -103,6 +106,8 @@ class Report:
             "message": fit.message,
             "model": fit.settings.model,
             "solver": fit.settings.solver,
+            "penalties": {each.key: value for each, value in penalties_of(fit.settings).items()},
+            "standardise": fit.settings.standardise,
             "features": list(roles.features),
             "target": target.name,
             "formula": formula_of(self.board),
@@ -110,10 +115,10 @@ class Report:
             "terms": list(fit.terms),
             "coefficients": coefficients,
             "standard_errors": errors,
-            "intercept": _finite(fit.intercept),
+            "intercept": finite(fit.intercept),
             "intercept_standard_error": summary.intercept
-            and _finite(summary.intercept.standard_error),
-            quality: _finite(getattr(summary, quality)),
+            and finite(summary.intercept.standard_error),
+            quality: finite(getattr(summary, quality)),
             **centring,
             **self._statistics(),
             "steps": fit.step_count,
@@ -129,8 +134,8 @@ class Report:
         if not summary.model.classifies:
             own = {
                 "residual_standard_error": None if summary.withheld else summary.residual_sd,
-                "f_statistic": _finite(test.statistic) if test else None,
-                "f_p_value": _finite(test.p_value) if test else None,
+                "f_statistic": finite(test.statistic) if test else None,
+                "f_p_value": finite(test.p_value) if test else None,
             }
         return {
             "residual_df": None if penalties_of(self.fit.settings) else summary.degrees_of_freedom,
@@ -140,9 +145,9 @@ class Report:
             "category_tests": [
                 {
                     "term": name,
-                    "statistic": _finite(t.statistic),
+                    "statistic": finite(t.statistic),
                     "df": t.terms,
-                    "p_value": _finite(t.p_value),
+                    "p_value": finite(t.p_value),
                 }
                 for name, t in self.tests
             ],
@@ -153,20 +158,20 @@ class Report:
         parts = [self._heading(), [f"Status: {fit.status.value}", fit.message]]
         if fit.coefficients is not None:
             # The terms of a polynomial can cancel, and then every digit counts.
-            estimate = partial(_number, least=10 if fit.settings.degree == 1 else 16)
-            columns = coefficient_columns(summary, self.parameters, _number, estimate)
-            parts += [_aligned(rows_of(columns)), list(filter(None, [self.centred_form]))]
+            estimate = partial(plain_number, least=10 if fit.settings.degree == 1 else 16)
+            columns = coefficient_columns(summary, self.parameters, plain_number, estimate)
+            parts += [aligned(rows_of(columns)), list(filter(None, [self.centred_form]))]
         if len(fit.steps):
             parts.append([summary.withheld] if summary.withheld else [])
-            parts.append(_aligned([(m.name, *m.cells) for m in measures(summary, _number)]))
+            parts.append(aligned([(m.name, *m.cells) for m in measures(summary, plain_number)]))
         if self.tests:
-            parts.append(_aligned(rows_of(category_columns(self.tests, _number))))
+            parts.append(aligned(rows_of(category_columns(self.tests, plain_number))))
         if summary.confusion:
             names = self.board.with_display(notation=Notation.THETA).class_names
-            parts.append(_aligned(rows_of(confusion_columns(summary.confusion, names))))
+            parts.append(aligned(rows_of(confusion_columns(summary.confusion, names))))
         parts.append(["In R:", r_call(self.board)])
         parts.append(["In statsmodels:", statsmodels_call(self.board)])
-        return "\n\n".join("\n".join(lines) for lines in parts if lines)
+        return paragraphs(parts)
 
     def tables(self) -> list[list[Statistic]]:
         """For a document, with the digits that the window shows."""
@@ -182,7 +187,8 @@ class Report:
             else [],
         ]
         if self.fit.coefficients is not None:
-            tables.insert(0, coefficient_columns(summary, self.parameters, number, number))
+            order = parameter_order(self.board)
+            tables.insert(0, coefficient_columns(summary, self.parameters, number, number, order))
         return list(filter(None, tables))
 
     def _heading(self) -> list[str]:
@@ -191,6 +197,7 @@ class Report:
         method = f"{self.summary.model.title} regression by {solver.phrase}"
         for penalty, strength in penalties_of(settings).items():
             method += f", with {penalty.key} penalty {strength:g}"
+        method += " on standardised terms" * penalty_choice(settings)[1]
         steps = [] if solver.parts else [f"Steps: {self.fit.step_count:,}"]
         return [
             method,
@@ -206,19 +213,3 @@ class Report:
         yield from feature_codings(self.board)
         yield from target_coding(self.board)
         yield from row_codings(self.board, self.fit.rows)
-
-
-def _finite(value: float | None) -> float | None:
-    return float(value) if value is not None and math.isfinite(value) else None
-
-
-def _number(value: float | None, spread: float, least: int = 6) -> str:
-    """In a form that can be pasted into a program or a spreadsheet."""
-    if value is None or not math.isfinite(value):
-        return "undefined"
-    return f"{value:.{digits_for(value, spread, least)}g}"
-
-
-def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    first, *others = (max(map(len, column)) for column in zip(*rows, strict=True))
-    return ["  ".join([name.ljust(first), *map(str.rjust, cells, others)]) for name, *cells in rows]

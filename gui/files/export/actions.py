@@ -34,7 +34,6 @@ from gui.files.messages import reporting
 from gui.panels.view_grid import ViewGrid, views_on
 from gui.text import narration
 from gui.text.parameters import own_names
-from gui.views.catalogue import VIEWS
 from gui.views.data import DataView
 from gui.views.plotting.view import View
 from gui.widgets.basics import tooltip
@@ -58,7 +57,7 @@ class Exporter(QObject):
     def figure(self) -> None:
         with self._exporting():
             frame = self._frame()
-            subject = self._subject(frame, [view for view in VIEWS if view.is_on(frame.board)])
+            subject = self._subject(frame, views_on(frame.board.with_display(maximised=None)))
             dialog = FigureDialog(self.window, subject, self.options)
             accepted, options, to_clipboard = dialog.exec(), dialog.options, dialog.to_clipboard
             dialog.deleteLater()
@@ -113,7 +112,7 @@ class Exporter(QObject):
         """The present frame, with this board's own fit in place of any that is out of date."""
         self.session.flush()
         frame, step = self.session.frame, self.session.playback.bookmark
-        if frame.solution is not None and not frame.updating:
+        if frame.solution is not None and not (frame.updating or frame.timeline.is_hidden):
             return frame
         solution = wait_for(self.window, "Solving…", partial(solve_board, frame.board))
         timeline = timeline_of(frame.board, solution)

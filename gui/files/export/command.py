@@ -14,6 +14,7 @@ from engine.errors import InputError
 from gui.board.board import Board
 from gui.board.formats.atomic import replacing
 from gui.board.formats.opening import board_for, table_board
+from gui.board.keys import Shown
 from gui.board.lessons.format import read_lesson
 from gui.board.request import Request, is_board, is_lesson
 from gui.board.series import playable, played
@@ -55,6 +56,8 @@ def _showing(board: Board, keys: Sequence[str]) -> Board:
                 f"This fit has no view called “{key}”.", f"Choose from {', '.join(offered)}."
             )
         board = board.showing(key)
+    if sum(key.startswith(Shown.WORKING) for key in keys) > 1:
+        raise InputError("A figure holds one page of the Working.", "Export each by itself.")
     series = next((each for each in playable(board) if each.views.intersection(keys)), None)
     return board.with_display(plays=series.key) if series else board
 

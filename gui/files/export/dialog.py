@@ -55,7 +55,8 @@ class FigureDialog(QDialog):
         views = self._subject.views
         if len(views) > 1:
             self.views.addItem("All views", None)
-        for each in (*views, *(PAGES if self._timeline.fit else ())):
+        pages = [page for page in PAGES if self._timeline.fit and page.applies(self._subject.board)]
+        for each in (*views, *pages):
             self.views.addItem(each.title, str(each.key))
         wanted = self._subject.board.display.maximised or next(iter(last.views), None)
         self.views.setCurrentIndex(max(0, self.views.findData(wanted)))

@@ -100,7 +100,7 @@ class Figure(QWidget):
         self._paint_surround(painter)
         for view in self.views:
             with ExportPaintDevice(painter, view.geometry()).painting() as passed_on:
-                view.draw(passed_on) if isinstance(view, Page) else _paint_scene(view, passed_on)
+                view.draw_on(passed_on) if isinstance(view, Page) else _paint_scene(view, passed_on)
 
     def still(self, width: int) -> QImage:
         image = QImage(width, self.shape.height_for(width), QImage.Format.Format_RGB32)
@@ -123,7 +123,7 @@ class Figure(QWidget):
             pixels = QImage(view.size(), QImage.Format.Format_RGB32)
             pixels.fill(self.theme.palette.paper)
             with QPainter(pixels) as own:
-                view.draw(own) if isinstance(view, Page) else view.render(own)
+                view.draw_on(own) if isinstance(view, Page) else view.render(own)
             with QPainter(image) as painter:
                 painter.drawImage(view.pos(), pixels)
             yield

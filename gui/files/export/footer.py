@@ -24,7 +24,7 @@ def played_text(timeline: Timeline) -> str:
     if timeline.series:
         return count(timeline.series_length, timeline.series.noun)
     if timeline.last < len(timeline.parts):
-        return count(len(timeline.parts), "stage")
+        return count(len(timeline.parts), "part")
     return count(timeline.last, "step")
 
 

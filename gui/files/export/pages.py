@@ -6,15 +6,17 @@ from PySide6.QtCore import QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QWidget
 
+from gui.board.board import Board
 from gui.files.export.tables import Tables
 from gui.panels.page import PageTab
 from gui.panels.summary import SummaryTab
 from gui.panels.working import WorkingTab
 from gui.session.session import Session
+from gui.text.working_pages import WORKING_PAGES, WorkingPage
 from gui.widgets.feature import Feature
 from gui.widgets.theme import Theme
 
-LARGEST_ZOOM, ZOOM_STEP = 1.8, 0.95
+LARGEST_ZOOM, ZOOM_STEP = 1.5, 0.95
 MARGIN, GAP = 22, 12
 WRAPPED = Qt.TextFlag.TextWordWrap
 
@@ -37,6 +39,11 @@ class Page(QWidget, Feature):
         self.tab.setParent(self)
         self._zoom = LARGEST_ZOOM  # it never grows, so that an animation does not pulse
 
+    @classmethod
+    def opened(cls, board: Board) -> Board:
+        """The board on which the tab shows this page."""
+        return board
+
     @property
     def is_ready(self) -> bool:
         return True
@@ -44,7 +51,7 @@ class Page(QWidget, Feature):
     def body(self) -> Body | None:
         raise NotImplementedError
 
-    def draw(self, painter: QPainter) -> None:
+    def draw_on(self, painter: QPainter) -> None:
         theme, margin, gap = self.theme, self.theme.px(MARGIN), self.theme.px(GAP)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         room = QRectF(self.rect()).adjusted(margin, gap, -margin, -gap)
@@ -69,16 +76,31 @@ class Page(QWidget, Feature):
             self._zoom *= ZOOM_STEP
 
 
-class WorkingPage(Page):
-    key, title, source = WorkingTab.key, WorkingTab.title, WorkingTab
-    tab: WorkingTab
+def _page_of_working(page: WorkingPage) -> type[Page]:
+    is_first = page is WORKING_PAGES[0]
 
-    @property
-    def is_ready(self) -> bool:
-        return self.tab.sheet.is_ready
+    class PageOfWorking(Page):
+        key = WorkingTab.key + f"-{page.key}" * (not is_first)
+        title = WorkingTab.title + f": {page.title.lower()}" * (not is_first)
+        source = WorkingTab
+        tab: WorkingTab
 
-    def body(self) -> Body | None:
-        return self.tab.sheet if self.tab.sheet.isVisible() else None
+        @classmethod
+        def applies(cls, board: Board) -> bool:
+            return page.applies(board)
+
+        @classmethod
+        def opened(cls, board: Board) -> Board:
+            return board.with_display(working_page=page.key)
+
+        @property
+        def is_ready(self) -> bool:
+            return self.tab.sheet.is_ready
+
+        def body(self) -> Body | None:
+            return self.tab.sheet if self.tab.work.result is not None else None
+
+    return PageOfWorking
 
 
 class SummaryPage(Page):
@@ -90,4 +112,4 @@ class SummaryPage(Page):
         return Tables(report.tables(), self.theme) if report else None
 
 
-PAGES: tuple[type[Page], ...] = (WorkingPage, SummaryPage)
+PAGES: tuple[type[Page], ...] = (*map(_page_of_working, WORKING_PAGES), SummaryPage)

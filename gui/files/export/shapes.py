@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 # Widths and heights in pixels, at the usual size of text.
-MAIN_VIEW, SIDE_VIEW = (520, 380), (310, 220)  # the least in which each is readable
+MAIN_VIEW, SIDE_VIEW = (520, 380), (310, 236)  # the least in which each is readable
 LEAST_AREA = 960 * 540  # of a figure, so that text is as large in every shape
 FOOTER = 28
 

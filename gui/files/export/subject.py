@@ -44,9 +44,8 @@ class Subject:
         trail = options.trail
         if trail is None:
             trail = options.kind is GIF and self.board.shows(Trail.key)
-        return replace(
-            self,
-            board=self.board.showing(Trail.key, trail),
-            views=[CONTENTS[key] for key in options.views] or self.views,
-            shape=options.shape,
-        )
+        board = self.board.showing(Trail.key, trail)
+        views = [CONTENTS[key] for key in options.views] or self.views
+        for each in views:
+            board = each.opened(board) if issubclass(each, Page) else board
+        return replace(self, board=board, views=views, shape=options.shape)

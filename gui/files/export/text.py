@@ -17,11 +17,11 @@ from gui.text.script import MOST_INLINE_CELLS, script, script_data
 def write_points(path: Path, frame: Frame, monitor: Monitor) -> None:
     test = frame.solution.test if frame.solution else None
     columns = point_columns(frame.board, frame.step_predictor, test)
-    _write_csv(path, [*columns, *influence_columns(frame.solution)], monitor)
+    write_csv(path, [*columns, *influence_columns(frame.solution)], monitor)
 
 
 def write_steps(path: Path, fit: Fit, monitor: Monitor) -> None:
-    _write_csv(path, step_columns(fit), monitor)
+    write_csv(path, step_columns(fit), monitor)
 
 
 def write_script(path: Path, fit: Fit, solution: Solution, monitor: Monitor) -> Path | None:
@@ -34,10 +34,10 @@ def write_script(path: Path, fit: Fit, solution: Solution, monitor: Monitor) -> 
         source = script(fit, solution, beside.name if beside else data)
         draft.write_text(source, encoding="utf-8")
         if beside:
-            _write_csv(beside, data, monitor)
+            write_csv(beside, data, monitor)
     return beside
 
 
-def _write_csv(path: Path, columns: Sequence[Column], monitor: Monitor) -> None:
+def write_csv(path: Path, columns: Sequence[Column], monitor: Monitor) -> None:
     with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="") as file:
         file.writelines(csv_pieces(columns, monitor))

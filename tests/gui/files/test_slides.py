@@ -1,6 +1,7 @@
 """The export dialog's preview, shapes, pages and trail, and what an animation plays."""
 
 import itertools
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,6 +14,7 @@ from gui.board.board import Board
 from gui.board.formats.board_format import write_board
 from gui.board.options.sample import SAMPLE_VIEWS, SampleOptions
 from gui.board.solution import solve_board
+from gui.files.export import stills
 from gui.files.export.figure import Figure
 from gui.files.export.footer import footer_text
 from gui.files.export.formats import FORMATS, GIF, SVG
@@ -21,7 +23,7 @@ from gui.files.export.subject import CONTENTS, Subject
 from gui.text.report import Report
 from gui.widgets.theme import Theme
 from main import main
-from tests.gui.files.test_export_command import TABLE
+from tests.gui.files.test_export_command import TABLE, blurred
 from tests.gui.files.test_exports import descend, order
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -145,6 +147,13 @@ def test_a_long_page_is_whole(page, shape):
     assert 8 < columns.min() < picture.shape[1] / 2 < columns.max() < picture.shape[1] - 8
 
 
+def test_the_rows_of_the_working_come_with_their_sums(tmp_path):
+    (tmp_path / "t.csv").write_text("x,y\n1,2\n2,5\n4,4\n")
+    words = [str(tmp_path / "t.csv"), "--view", "working-rows", "-o", str(tmp_path / "a.svg")]
+    assert main(["export", *words]) == 0
+    assert {"Working: row by row", "16", "10", "21", "28"} <= set(texts(tmp_path / "a.svg"))
+
+
 def test_a_page_goes_to_the_clipboard(user, dialogs):
     user.load("line")
     dialogs.expect(order(view="working", shape="square", button="Copy"))
@@ -175,3 +184,17 @@ def test_a_view_that_the_fit_lacks_is_refused(tmp_path, capsys):
     assert main(["export", *words]) == 2
     assert "Choose from data, loss" in capsys.readouterr().err
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("key", CONTENTS)
+def test_each_view_is_the_same_in_a_drawing_as_in_an_animation(key):
+    shapes = [presets.started_from(Board(), shape) for shape in ("line", "blobs")]
+    boards = [*shapes, *(each.with_settings(degree=2, lasso=0.01) for each in shapes)]
+    board = next(filter(CONTENTS[key].applies, boards)).showing(key)
+    with Figure(subject_of(board, key)) as figure:
+        figure.settle()
+        frame, drawing = blurred(figure.film_frame()), stills.svg(figure, 1920)
+        still = figure.still(1920)
+    assert np.abs(blurred(still) - frame).max() < 45 < np.ptp(frame)
+    assert not re.search(rb"\b(nan|inf)\b", re.sub(rb'base64,[^"]*', b"", drawing))
+    assert len(ElementTree.fromstring(drawing).findall(".//{*}text")) > 3
