@@ -17,6 +17,7 @@ from gui.views.loss_scale import loss_scale_control
 from gui.widgets.basics import box, button, describe, label, literal
 from gui.widgets.theme import Theme
 
+LEAST_WIDTH = 285  # for the widest table, and the row of buttons
 HOW_TO_TYPE = "Type 0.75, 3/4 or 75%. Two decimal places are enough. Enter checks what you have."
 
 
@@ -26,6 +27,7 @@ class PracticePanel(QWidget):
     def __init__(self, practising: Practising, theme: Theme, leave: Callable[[], None]) -> None:
         super().__init__()
         self.practising, self.theme = practising, theme
+        self.setMinimumWidth(theme.px(LEAST_WIDTH))
         self.score = label(role="note")
         self.score.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         describe(self.score, "Tally", "Problems of this kind that were right at the first try.")
