@@ -1,0 +1,1 @@
+"""Results files: what a student hands in, and marking a folder of them."""
