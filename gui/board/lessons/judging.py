@@ -87,10 +87,8 @@ class Judge:
         if said := next((move.say for move in self.task.wrong if move.holds(moment)), None):
             return said
         if "play" not in self.allowed and moment.frame.fit and not _is_by_hand(moment):
-            way_back = "Press the Home key" if board.shows(Shown.BY_HAND) else "Press Reset"
-            return (
-                f"The solver found this fit, so it does not count. {way_back}, and do it by hand."
-            )
+            remedy = "Move your own fit by hand." if board.shows(Shown.BY_HAND) else _RESET
+            return f"The solver found this fit, so it does not count. {remedy}"
         if changes:
             noun = _NOUNS.get(changes[0], f"the {changes[0].replace('_', ' ')}")
             return f"Do this task without {_DOING.get(changes[0], f'changing {noun}')}. {_UNDO}"

@@ -169,6 +169,14 @@ def test_an_index_in_braces_stays_text(stages):
     assert plain(stages("text = 'a {x[i]}'")[0].text.versions[Notation.THETA]) == "a {x[i]}"
 
 
+@pytest.mark.parametrize(
+    ("text", "paragraphs"), [("f is\n0. So", 1), ("Do\n1. this\n2. that", 3), ("Do:\n1. this", 2)]
+)
+def test_a_number_starts_a_paragraph_only_in_a_list(stages, text, paragraphs):
+    pieces = stages(f'text = """{text}"""')[0].text.versions[Notation.THETA]
+    assert len(plain(pieces).splitlines()) == paragraphs
+
+
 def test_markup_is_read_in_both_notations(stages):
     (stage,) = stages(r"text = '**Now {slope}** is $\param_1$, not {{slope}} or \$'")
     assert stage.text.versions[Notation.BETA] == (
