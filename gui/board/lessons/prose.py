@@ -85,7 +85,7 @@ def read_prose(texts: Mapping[Notation, str], is_formula: bool = False) -> Prose
     versions = {}
     for notation, text in texts.items():
         _check_characters(text)
-        joined = "\n".join(" ".join(paragraph.split()) for paragraph in _paragraphs(text))
+        joined = "\n".join(paragraphs(text))
         if is_formula:
             lines = filter(None, (line.strip("$ ") for line in joined.split("\n")))
             versions[notation] = tuple(Piece(_latex(x, notation), Style.DISPLAY) for x in lines)
@@ -94,12 +94,13 @@ def read_prose(texts: Mapping[Notation, str], is_formula: bool = False) -> Prose
     return Prose(versions)
 
 
-def _paragraphs(text: str) -> list[str]:
+def paragraphs(text: str) -> list[str]:
     """A blank line starts one, as does a line that starts with a bullet or a list's number."""
     is_list = len(re.findall(r"^[ \t]*\d+\. ", text, re.MULTILINE)) > 1
     # A lone number may end a sentence that was wrapped just before it.
     numbered = "" if is_list else "(?<=[.:?!])"
-    return re.split(rf"\n\s*\n|\n(?=[ \t]*[-•] )|{numbered}\n(?=[ \t]*\d+\. )", text.strip())
+    parts = re.split(rf"\n\s*\n|\n(?=[ \t]*[-•] )|{numbered}\n(?=[ \t]*\d+\. )", text.strip())
+    return [" ".join(part.split()) for part in parts]
 
 
 def _check_characters(text: str) -> None:
