@@ -138,6 +138,11 @@ class Regression(Learner):
     def sample_scores(
         self, batches: Iterable[tuple[Floats, Floats]], X: Floats
     ) -> Iterator[Scores]:
+        for penalty, strength in penalties_of(self.settings).items():
+            if penalty.corner:  # such samples cannot be solved together, and a path is quicker
+                path = PenalisedRegression(self.settings, penalty.key, (strength,))
+                yield from path.sample_scores(batches, X)
+                return
         refitter = None
         for Xs, ys in batches:
             if refitter is None:
@@ -148,7 +153,7 @@ class Regression(Learner):
                 raise _too_few()
             fits = refitter.refit(Xs, ys)
             scores = fits.scores(X)
-            yield Scores(scores[None], int(np.count_nonzero(~fits.found & ~np.isnan(scores[:, 0]))))
+            yield Scores(scores[None], int(np.count_nonzero(fits.separated)))
 
 
 @dataclass(frozen=True)

@@ -36,6 +36,12 @@ class Gradual(Deferred[Result]):
         self.request(inputs, work)
         self._clock.start()
 
+    def put_off(self) -> None:
+        """Give up unfinished work until it is asked for again, but keep what is on show."""
+        if self.busy:
+            self.cancel()
+            self.inputs = None
+
     def _show_latest(self) -> None:
         if not self.busy:
             self._clock.stop()

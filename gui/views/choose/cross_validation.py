@@ -8,6 +8,7 @@ import numpy as np
 from engine.comparisons.measures import MEASURES
 from engine.geometry.contours import joined
 from engine.geometry.curves import segments
+from engine.numerals import count
 from engine.statistics.cross_validation import standard_error
 from engine.types import Floats, Indices
 from gui.board.board import Board
@@ -18,11 +19,11 @@ from gui.board.options.choose import CROSS_VALIDATION, MOST_FOLDS, MOST_SEEDS
 from gui.board.series import FOLDS
 from gui.board.solution import Solution
 from gui.board.sweep import Outcome, judged
-from gui.session.cost import is_quick
 from gui.session.deferred import Deferred
 from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.views.choose.sweep_view import SweepView, choose_option
+from gui.views.overlays.choose.folds import may_refit_folds
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.items import DOTTED, Dots, Line
 from gui.widgets.controls import Button, Control, DropDownList, Item, Spec
@@ -106,7 +107,7 @@ class CrossValidationView(SweepView):
         self.explain(frame.solution.error if frame.solution else "")
 
     def read_out(self, outcome: Outcome) -> str:
-        note = f"\nseparable without {outcome.separable:,} of the folds" * bool(outcome.separable)
+        note = f"\n{count(outcome.separable, 'separable fit')}" * bool(outcome.separable)
         return (self._mean_text(outcome) or "no fold yet") + note
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
@@ -138,7 +139,7 @@ class CrossValidationView(SweepView):
         points = points_judged(solution)
         inputs = points, options.folds, options.seed, measure_of(board), board.threshold
         self.request(frame, inputs, lambda: fold_judge(board, solution))
-        if self.session.gesture is None or is_quick(frame):
+        if may_refit_folds(self.session, frame):
             self.own.request((inputs, present), lambda _: _judge_one(board, solution, present))
 
     def _plot(self, board: Board) -> None:
@@ -150,7 +151,7 @@ class CrossValidationView(SweepView):
             keys.insert(1, LegendEntry(f"fold {self._reached:,}", colours.warning))
         if sweep and any(each.separable for each in sweep.found):
             keys.append(LegendEntry("separable", colours.text, symbol="o", hollow=True))
-        self.set_keys(keys if sweep else [])
+        self.set_keys(keys[-3:] if sweep else [])  # three fit on a line
         self.set_frame(board, top, measure_of(board).name)
         for item in (self.each, self.level, self.bars, self.mean, self.dots, self.separable):
             item.set()
@@ -184,7 +185,8 @@ class CrossValidationView(SweepView):
     def _caption(self, frame: Frame) -> None:
         board, sweep, own = frame.board, self.found, self.own.result
         total = board.display.choose.folds
-        colour = self.theme.palette.muted if self.own.busy or frame.updating else None
+        is_old = self.own.busy or frame.updating or not may_refit_folds(self.session, frame)
+        colour = self.theme.palette.muted if is_old else None
         if sweep and own and own.outcome.problem:
             self.heading.set(own.outcome.problem, colour)
         elif sweep and own and (error := self._mean_text(own.outcome)):

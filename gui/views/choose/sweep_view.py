@@ -28,7 +28,6 @@ from gui.widgets.feature import Group
 from gui.widgets.theme import Theme
 
 _LETTERS_IN_A_TICK = 9  # the width for which an axis counts its room
-_LETTERS_IN_A_LINE = 30
 
 
 def choose_option(name: str) -> Bind:
@@ -46,7 +45,7 @@ class _ValueTicker:
         """From the left, those that keep clear of the one before."""
         letter, kept, free = (span[1] - span[0]) / (room * _LETTERS_IN_A_TICK), [], -np.inf
         for at, text in self.ticks:
-            half = letter * (len(text) + 0.8) / 2
+            half = letter * (1.15 * len(text) + 0.7) / 2
             if at - half >= free:
                 kept.append((at, text))
                 free = at + half
@@ -121,6 +120,8 @@ class SweepView(View):
         # Many iterative fits would compete with a drag even from another thread.
         if self.session.gesture is None or (not frame.board.classifies and is_quick(frame)):
             self.sweep.request_stages((inputs, candidates), lambda: swept(candidates, judge()))
+        else:
+            self.sweep.put_off()
         self._postponed = (inputs, candidates) != self.sweep.inputs
 
     @property
@@ -233,7 +234,9 @@ class SweepView(View):
             self.label.set()
             return
         outcome = sweep.outcomes[at - 1]
-        text = textwrap.fill(outcome.problem, _LETTERS_IN_A_LINE) or self.read_out(outcome)
+        what = outcome.problem.partition(". ")[0] or self.read_out(outcome)
+        room = int((self.box.width() - self.theme.px(16)) / self.heading.metrics.averageCharWidth())
+        text = "\n".join(textwrap.fill(line, max(room, 12)) for line in what.splitlines())
         height = top if self._pointer_height is None else self._pointer_height
         self.pointed.set([at, at], [bottom, top])
         name = self.varied.text(self.values[at - 1])

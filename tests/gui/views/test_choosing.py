@@ -13,6 +13,7 @@ from engine.progress import checkpoint
 from engine.statistics.cross_validation import cross_validate
 from gui.board import edits, judges, presets
 from gui.board.formats.board_format import write_board
+from gui.board.options.choose import ChooseOptions
 from gui.session.worker import Job
 from tests.gui.views.comparing import finish, fitted, legend, show
 
@@ -165,13 +166,15 @@ def test_bias_falls_and_variance_rises_with_the_degree(user):
     assert view.subheading.text == "lowest: degree 3; 200 samples"
     user.click(3, 1, view=BV)
     finish(user)
-    assert view.heading.text.startswith(f"bias² 0 + variance {number(variance[2])} + noise 0.56")
+    assert view.heading.text.startswith(
+        f"bias² 0 + variance {number(variance[2], least=3)} + noise 0.56"
+    )
 
 
-@pytest.mark.parametrize("title", ["Ridge λ", "Lasso λ", "Neighbours k (KNN)"])
-def test_a_stronger_penalty_or_more_neighbours_trade_variance_for_bias(user, title):
-    show(user, presets.from_recipe(Recipe("sigmoid")).with_settings(standardise=True, degree=3), BV)
-    vary(user, title)
+@pytest.mark.parametrize("key", ["ridge", "lasso", "neighbours"])
+def test_a_stronger_penalty_or_more_neighbours_trade_variance_for_bias(user, key):
+    board = presets.from_recipe(Recipe("sigmoid")).with_settings(standardise=True, degree=3)
+    show(user, board.with_display(choose=ChooseOptions(vary=key)), BV)
     _, bias, variance = map(heights, user.view(BV).stacks)
     assert bias[-1] > 3 * bias[0]
     assert variance[-1] < variance[0] / 2

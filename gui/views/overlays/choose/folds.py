@@ -13,6 +13,7 @@ from gui.board.judges import folds_of
 from gui.board.series import FOLDS, played
 from gui.session.cost import is_quick
 from gui.session.deferred import Deferred
+from gui.session.session import Session
 from gui.views.overlays.choose.scored import paths_of, shown_levels
 from gui.views.overlays.grid import Grid, Paths
 from gui.views.overlays.overlay import Overlay
@@ -20,6 +21,14 @@ from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.group_lines import GroupLines
 from gui.views.plotting.items import Dots, marker_size
 from gui.views.plotting.view import View
+
+FEW_POINTS = 1_000
+
+
+def may_refit_folds(session: Session, frame: Frame) -> bool:
+    """Iterative fits of many points would compete with a drag even from another thread."""
+    is_light = not frame.board.classifies or len(frame.board.table) <= FEW_POINTS
+    return session.gesture is None or (is_light and is_quick(frame))
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +73,8 @@ class HeldOutFold(Overlay):
             self.work.clear()
         if solution is None or frame.fit is None or not number:
             self.work.clear()
+            return
+        if not may_refit_folds(self.session, frame):
             return
         learner, view = varied(board).present(board).learner, self.view.ranges
 
