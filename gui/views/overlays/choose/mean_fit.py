@@ -79,10 +79,11 @@ class MeanFit(Overlay):
         super().__init__(view)
         theme, colours = self.theme, self.theme.palette
         self.fits = self.add(FaintLines(theme))
-        self.mean = self.add(GroupLines(theme, theme.pen(colours.comparison[0], 4), jagged=True))
+        self.mean = self.add(GroupLines(theme, theme.pen(colours.comparison[0], 4)))
         self.truth = self.add(GroupLines(theme, theme.pen(colours.text, 2.5, DOTTED)))
         self.work: Deferred[_Picture] = self.deferred()
-        cached(self.fits)
+        for item in (self.fits, self.mean):
+            cached(item)
 
     @classmethod
     def applies(cls, board: Board) -> bool:
