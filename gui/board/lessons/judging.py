@@ -84,11 +84,11 @@ class Judge:
             changes.remove("remove")
         if "data" in changes:
             return f"These are not this task's points, so they do not count. {_RESET}"
-        if said := next((move.say for move in self.task.wrong if move.holds(moment)), None):
-            return said
         if "play" not in self.allowed and moment.frame.fit and not _is_by_hand(moment):
             remedy = "Move your own fit by hand." if board.shows(Shown.BY_HAND) else _RESET
             return f"The solver found this fit, so it does not count. {remedy}"
+        if said := next((move.say for move in self.task.wrong if move.holds(moment)), None):
+            return said
         if changes:
             noun = _NOUNS.get(changes[0], f"the {changes[0].replace('_', ' ')}")
             return f"Do this task without {_DOING.get(changes[0], f'changing {noun}')}. {_UNDO}"
