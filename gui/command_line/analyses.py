@@ -59,7 +59,9 @@ def bootstrapped(report: Report, samples: int) -> Analysis:
     sample, seed = report.sample, report.fit.settings.seed
     found = bootstrap(sample.X, sample.y, samples, **_keywords(report))
     errors, intervals = found.standard_errors, found.intervals
-    failures = Counter(status.value for status in found.fits.statuses[~found.fits.found])
+    failures = Counter(
+        each.value.replace("_", " ") for each in found.fits.statuses[~found.fits.found]
+    )
     notes = [f"{count(samples, 'sample')} of {count(sample.n, 'point')}, with seed {seed}."]
     if failures:
         reasons = ", ".join(f"{times:,} {status}" for status, times in failures.most_common())

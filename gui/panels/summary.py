@@ -156,6 +156,12 @@ class SummaryTab(PageTab):
         self.work: Deferred[Report] = Deferred(session, self)
         self.work.arrived.connect(self.refresh)
 
+    @property
+    def report(self) -> Report | None:
+        """In the present notation, which may have changed since the solve."""
+        report, notation = self.work.result, self.session.board.display.notation
+        return report and replace(report, board=report.board.with_display(notation=notation))
+
     def draw(self, frame: Frame) -> None:
         fit, solution, board = frame.fit, frame.solution, frame.board
         if fit is None or solution is None:
@@ -164,7 +170,7 @@ class SummaryTab(PageTab):
             guess = frame.timeline.by_hand if frame.fit_step is None else None
             moment = solution, fit, guess, frame.fit_step or 0, board.threshold
             self.work.request(moment, lambda _: _report(*moment), is_quick_to_test(frame))
-        if (report := self.work.result) is None:
+        if (report := self.report) is None:
             self.show_nothing(frame)
             return
         summary = report.summary
@@ -177,9 +183,9 @@ class SummaryTab(PageTab):
         )
         if self.memo.changed("terms", report.fit.terms):
             self.scroller.verticalScrollBar().setValue(0)
-        if self.memo.changed("report", report, board.class_names, board.display.notation):
+        if self.memo.changed("report", self.work.result, board.class_names, board.display.notation):
             estimated = report.fit.coefficients is not None
-            order = parameter_order(replace(report.board, display=board.display))
+            order = parameter_order(report.board)
             self.coefficients.set(
                 coefficient_columns(summary, report.parameters, number, number, order)
                 if estimated
@@ -193,7 +199,7 @@ class SummaryTab(PageTab):
             self.confusion.set(confusion_columns(counts, board.class_names) if counts else ())
 
     def _copy(self, content: Callable[[Report], tuple[str, str]]) -> None:
-        if report := self.work.result:
+        if report := self.report:
             notes = [_setting(self.session.frame), *left_out_notes(report.board)]
             text, html = content(replace(report, notes=notes))
             data = QMimeData()

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Self
 
 from PySide6.QtCore import QCoreApplication, QPoint, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
 from PySide6.QtWidgets import QWidget
 
 from engine.types import Span
@@ -148,13 +148,16 @@ class Figure(QWidget):
             played = round(self.width() * self.pace.share(frame.playhead))
             colour = QColor(theme.solver_colour(frame.board.settings.solver))
             painter.fillRect(QRect(0, strip.top() - 1, played, max(1, theme.px(3))), colour)
+        text, font, room = footer_text(frame), theme.font(1.07), strip.width() - theme.px(20)
+        while QFontMetrics(font).horizontalAdvance(text) > room and font.pixelSize() > 1:
+            font.setPixelSize(font.pixelSize() - 1)
         with ExportPaintDevice(painter, strip).painting() as passed_on:
-            passed_on.setFont(theme.font(1.07))
+            passed_on.setFont(font)
             passed_on.setPen(QColor(colours.text))
             passed_on.drawText(
                 QRect(theme.px(10), 1, strip.width(), strip.height()),
                 Qt.AlignmentFlag.AlignVCenter,
-                footer_text(frame),
+                text,
             )
 
 

@@ -17,7 +17,7 @@ def footer_text(frame: Frame) -> str:
         return narration.capitalised(counter)
     names = " and ".join(narration.run_names(frame.board)[: 2 if timeline.rival else 1])
     part = timeline.part(frame.step)
-    return f"{names}: {counter}" + f" ({part})" * bool(part)
+    return f"{names}: {counter}" + (f". {narration.capitalised(part)}." if part else "")
 
 
 def played_text(timeline: Timeline) -> str:

@@ -12,7 +12,7 @@ class ExportOptions:
     kind: Format = PNG
     shape: Shape = WIDE
     width: int | None = None  # in pixels; None for the default
-    trail: bool | None = None  # None: in an animation if the board has it, and not in a still
+    trail: bool | None = None  # None: only in an animation of steps, if the board has it
 
     def width_for(self, views: int) -> int:
         """The default grows with the number of views, so that their text is never reduced."""

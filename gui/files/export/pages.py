@@ -108,7 +108,7 @@ class SummaryPage(Page):
     tab: SummaryTab
 
     def body(self) -> Body | None:
-        report = self.tab.work.result
+        report = self.tab.report
         return Tables(report.tables(), self.theme) if report else None
 
 

@@ -6,6 +6,7 @@ from typing import Self
 
 from engine.types import Span
 from gui.board.board import Board
+from gui.board.series import played
 from gui.board.solution import Solution
 from gui.files.export.formats import GIF
 from gui.files.export.options import ExportOptions
@@ -43,7 +44,7 @@ class Subject:
     def with_options(self, options: ExportOptions) -> Self:
         trail = options.trail
         if trail is None:
-            trail = options.kind is GIF and self.board.shows(Trail.key)
+            trail = options.kind is GIF and self.board.shows(Trail.key) and not played(self.board)
         board = self.board.showing(Trail.key, trail)
         views = [CONTENTS[key] for key in options.views] or self.views
         for each in views:

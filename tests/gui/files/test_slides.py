@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from gui.board import presets
 from gui.board.board import Board
 from gui.board.formats.board_format import write_board
+from gui.board.notation import Notation
 from gui.board.options.sample import SAMPLE_VIEWS, SampleOptions
 from gui.board.solution import solve_board
 from gui.files.export import stills
@@ -125,6 +126,17 @@ def test_the_summary_is_drawn_as_text_with_the_windows_numbers(user, dialogs, tm
     assert len(cells) > 30 and cells - {""} <= set(texts(tmp_path / "a.svg"))
 
 
+def test_the_summary_follows_the_notation(user, dialogs, tmp_path):
+    user.load("line")
+    for notation in Notation:
+        user.use(user.board.with_display(notation=notation))
+        dialogs.expect(order(SVG, view="summary"), path := tmp_path / f"{notation.name}.svg")
+        user.choose("export-figure")
+        assert (texts(path).index("intercept") < texts(path).index("x")) == (
+            notation.order(2, True) == [1, 0]
+        )
+
+
 def test_the_working_is_drawn_in_outlines_with_its_numbers(tmp_path):
     (tmp_path / "t.csv").write_text("x,y\n1,2\n2,5\n4,4\n")
     for suffix in ("svg", "pdf"):
@@ -170,7 +182,7 @@ def test_the_footer_counts_what_the_playhead_does():
     stages = line.solver.parts
     for board, last, start, end in (
         (line.with_settings(solver="gd", max_steps=9), 9, "Gradient descent: step 2 of 9", ""),
-        (line, len(stages) - 1, "Closed form: ", f" 3 of {len(stages)} ({stages[2]})"),
+        (line, len(stages) - 1, "Closed form: part 3 of ", f"{stages[2][1:]}."),
         (sampled, 7, "Sample 2 of 7", ""),
     ):
         with Figure(subject_of(board, "data"), 320) as figure:
