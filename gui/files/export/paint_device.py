@@ -17,6 +17,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontInfo,
+    QGuiApplication,
     QImage,
     QPaintDevice,
     QPaintEngine,
@@ -171,9 +172,15 @@ class _Engine(QPaintEngine):
             font, colour, transform = words.style
             with self._transformed(transform) as target:
                 target.setFont(font)
+                is_svg = target.paintEngine().type() is QPaintEngine.Type.SVG
+                if is_svg and font.family() != QFontInfo(QGuiApplication.font()).family():
+                    # Viewers lack the formulas' font. Clear text over the outlines can be copied.
+                    outlines = QPainterPath()
+                    outlines.addText(words.start, font, words.text)
+                    target.fillPath(outlines, colour)
+                    colour = QColor(Qt.GlobalColor.transparent)
                 target.setPen(colour)
                 # Qt would split the line again at each Greek letter. See `with_whole_lines`.
-                is_svg = target.paintEngine().type() is QPaintEngine.Type.SVG
                 target.drawText(words.start, words.text.encode().hex() if is_svg else words.text)
 
     def _clip_to(self, rect: QRectF, state: QPaintEngineState) -> None:
@@ -198,7 +205,9 @@ class _Engine(QPaintEngine):
     def _draw(self, path: QPainterPath, brush: QBrush) -> None:
         self._prepare()
         pen, target = QPen(self._pen), self._target
-        if pen.isCosmetic():
+        if pen.brush().style() is Qt.BrushStyle.NoBrush:  # a PDF would stroke it all the same
+            pen = QPen(Qt.PenStyle.NoPen)
+        elif pen.isCosmetic():
             pen.setWidthF(pen.widthF() or 1.0)
             pen.setCosmetic(False)
         else:

@@ -143,6 +143,8 @@ def test_the_working_is_drawn_in_outlines_with_its_numbers(tmp_path):
         output = str(tmp_path / f"a.{suffix}")
         assert main(["export", str(tmp_path / "t.csv"), "--view", "working", "-o", output]) == 0
     assert {"21", "7", "28", "11"} <= set(texts(tmp_path / "a.svg"))  # XᵀX and Xᵀy
+    for text in ElementTree.parse(tmp_path / "a.svg").findall(".//{*}text"):
+        assert ("STIX" in text.get("font-family")) == (float(text.get("fill-opacity")) == 0)
     assert b"<image" not in (tmp_path / "a.svg").read_bytes()
     assert b"/Subtype /Image" not in (tmp_path / "a.pdf").read_bytes()
 
