@@ -23,7 +23,7 @@ from gui.text.version import name_and_version
 
 _DESCRIPTIONS = {
     "": "Open the window on a table, a board or a lesson. "
-    "See also 'fitboard fit --help' and 'fitboard export --help'.",
+    "See also 'fitboard fit --help', 'fitboard export --help' and 'fitboard results --help'.",
     "fit": "Print the fit of a table or a board. "
     "Exits with 0 if it converged, 1 if not, 2 on bad input.",
     "export": "Write a figure of a table, a board or a lesson. Needs no display.",
@@ -68,13 +68,13 @@ class _Version(argparse.Action):
         parser.exit()
 
 
-class _Parser(argparse.ArgumentParser):
+class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}.", f"See '{self.prog} --help'.")
 
 
 def parser_for(command: str) -> argparse.ArgumentParser:
-    parser = _Parser(f"fitboard {command}".strip(), allow_abbrev=False)
+    parser = Parser(f"fitboard {command}".strip(), allow_abbrev=False)
     parser.description = _DESCRIPTIONS[command]
     parser.usage = f"%(prog)s {'FILE' if command else '[FILE]'} [options]"
     add = parser.add_argument
