@@ -129,7 +129,7 @@ class ViewGrid(QSplitter):
                 view.hide()
         columns = min(columns, len(own))
         for column in range(columns):
-            first, last = (math.ceil(len(own) * at / columns) for at in (column, column + 1))
+            first, last = (len(own) * at // columns for at in (column, column + 1))
             stack = self._in_sight[first:last]
             left, right = ((width + 1) * at // columns for at in (column, column + 1))
             shares = [view.share for view in stack]

@@ -12,6 +12,7 @@ BENCHMARKS = {
     "path": "path_speed",
     "reading": "reading_speed",
     "window": "window_speed",
+    "topics": "topic_speed",
     "app": "app_speed",
 }
 ENDURANCE = {"kills": "kills", "board-fuzz": "board_fuzz", "random-user": "random_user"}
