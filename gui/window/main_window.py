@@ -12,6 +12,7 @@ from gui.files.export.menu import Exports
 from gui.files.file_commands import FileCommands
 from gui.lessons.player import Lessons
 from gui.lessons.practice.menu import Practice
+from gui.lessons.results.menu import ResultsMenu
 from gui.panels.drawer import tab_commands
 from gui.panels.view_grid import ViewGrid
 from gui.session.guard import guarded
@@ -48,6 +49,7 @@ class MainWindow(Shell):
         self.exports = Exports(self.documents, self._view_grid)
         self.lessons = Lessons(self.documents)
         self.practice = Practice(self, self.lessons)
+        self.results = ResultsMenu(self.lessons)
         self.commands.add(window_commands(self, self.appearance, self.lessons, self._view_grid))
         self.suggestions = Suggestions(self.appearance)
         self.commands["find"].triggered.connect(lambda: self.suggestions.mark(FIND))

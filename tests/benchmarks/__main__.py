@@ -15,7 +15,12 @@ BENCHMARKS = {
     "topics": "topic_speed",
     "app": "app_speed",
 }
-ENDURANCE = {"kills": "kills", "board-fuzz": "board_fuzz", "random-user": "random_user"}
+ENDURANCE = {
+    "corners": "corners_speed",
+    "kills": "kills",
+    "board-fuzz": "board_fuzz",
+    "random-user": "random_user",
+}
 
 
 def main():

@@ -282,7 +282,7 @@ class RandomUser(RuleBasedStateMachine):
         frame = self.session.frame
         saved = board_to_dict(frame.board)
         assert board_to_dict(board_from_dict(saved)) == saved
-        if frame.solution is not None:  # None after a cancel
+        if frame.solution is not None and not frame.timeline.is_hidden:  # None after a cancel
             self.compare_with_the_engine(frame)
             self.compare_with_fresh_views(frame)
 

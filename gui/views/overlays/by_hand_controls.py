@@ -127,6 +127,9 @@ class Steepness(_WideSlider):
         spec = Spec("", "Steepness ‖w‖", hint, lambda board: board.classifies)
         super().__init__(session, spec, Bind(self._get, self._set), self._range, one_line=True)
 
+    def text(self, frame: Frame, value: float) -> str:
+        return number(value)
+
     def _range(self, frame: Frame) -> Scale:
         guess = frame.timeline.by_hand
         low, high = steepness_span(guess, feature_spans(frame.board)) if guess else (1, 10)
