@@ -40,6 +40,8 @@ class Documents(QObject):
         self._open_lesson, self.in_new_window = open_lesson, in_new_window
         self.window, self.session = window, window.session
         self.origin: Origin | None = None
+        # By suffix, for files that open in a window of their own and leave the board alone.
+        self.viewers: dict[str, Callable[[Path], None]] = {}
         self.recent, self.notice = Recent(window.home), Notice(window)
         self.autosave = Autosave(lambda: self.session.own, window.home, self)
         self.sources: set[Path] = set()  # the files that were opened, which no export may replace
@@ -69,7 +71,7 @@ class Documents(QObject):
         path = request.path
         if path is None:
             self._show(*board_for(request))
-        elif is_lesson(path) or is_board(path):
+        elif is_lesson(path) or is_board(path) or path.suffix.lower() in self.viewers:
             self._open(path, request)
         else:
             sheet = wait_for(
@@ -185,6 +187,9 @@ class Documents(QObject):
     def _open(self, path: Path, request: Request) -> None:
         if is_lesson(path):
             self._open_lesson(path)
+        elif viewer := self.viewers.get(path.suffix.lower()):
+            self.window.show()  # or it would come up over the viewer
+            viewer(path)
         elif is_board(path):
             self._settle()  # first, since saving may change the very file
             origin = Origin.of(path)

@@ -12,7 +12,7 @@ from gui.files.messages import ask
 _TABLES = "*.csv *.tsv *.tab *.txt *.dat *.data *.xlsx *.xlsm *.xls *.ods *.sav *.zsav *.dta *.arff"
 _STEM_BYTES = 200  # most disks allow a name 255
 _OPENED = (
-    f"Boards, tables and lessons (*{BOARD_SUFFIX} {_TABLES} *.toml)",
+    f"Boards, tables and lessons (*{BOARD_SUFFIX} {_TABLES} *.toml *.fitresults)",
     f"Boards (*{BOARD_SUFFIX})",
     f"Tables ({_TABLES})",
     "All files (*)",

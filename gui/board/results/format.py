@@ -132,7 +132,7 @@ def parse_results(data: bytes) -> Results:
     except msgspec.ValidationError as error:
         raise _damaged(shortened(one_line(str(error)), 120)) from error
     except (ValueError, RecursionError) as error:
-        raise _damaged("it is cut short, or is not JSON") from error
+        raise _damaged("cut short, or not JSON") from error
     if version > FORMAT:
         raise InputError("It was saved by a newer Fitboard.", "Update Fitboard to read it.")
     if results is None:

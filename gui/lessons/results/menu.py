@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from engine.errors import Cancelled, InputError
 from engine.numerals import count
+from gui.board.results.format import SUFFIX, write_results
 from gui.files import pickers
 from gui.files.messages import reporting
 from gui.lessons.player import Lessons
@@ -22,6 +23,7 @@ class ResultsMenu:
         self.lessons, self.window = lessons, lessons.window
         self.marking: ResultsWindow | None = None
         self._saved_in: Path | None = None
+        lessons.documents.viewers[SUFFIX] = self.open
         lessons.recap_actions.append((SAVE, SAVE_HINT, self.save))
         save = Command(
             "save-results",
@@ -52,6 +54,7 @@ class ResultsMenu:
             self.open(pickers.folder_to_open(self.window, "Open a folder of results", start))
 
     def open(self, folder: Path) -> None:
+        """Or a single file, which a student may want to check."""
         from gui.lessons.results.window import ResultsWindow
 
         if self.marking is None:
@@ -62,7 +65,6 @@ class ResultsMenu:
         self.marking.activateWindow()
 
     def _save(self) -> None:
-        from gui.board.results.format import SUFFIX, write_results
         from gui.board.results.handing_in import results_of
 
         lessons, documents = self.lessons, self.lessons.documents

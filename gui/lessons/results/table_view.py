@@ -2,7 +2,14 @@
 
 from collections.abc import Callable, Collection
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QEvent,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
 from PySide6.QtGui import QColor, QFontMetrics
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -17,7 +24,7 @@ Role = Qt.ItemDataRole
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 EMPTY = ResultsTable((), (), str)
-MOST_NAME, MOST_CELL = 32, 60  # characters that a column makes room for
+MOST_CELL = 60  # characters that a column makes room for
 
 
 @guarded
@@ -71,7 +78,9 @@ class ResultsModel(QAbstractTableModel):
             return None
         name = self.cell(section, -1).text
         return (
-            left_to_right(shortened(name, MOST_NAME)) if role == Role.DisplayRole else tooltip(name)
+            left_to_right(shortened(name, self.table.name_room))
+            if role == Role.DisplayRole
+            else tooltip(name)
         )
 
     def _colour(self, row: int, tone: Tone) -> QColor:
@@ -83,6 +92,7 @@ class ResultsModel(QAbstractTableModel):
         )
 
 
+@guarded
 class ResultsView(QTableView):
     row_chosen = Signal()
 
@@ -127,6 +137,11 @@ class ResultsView(QTableView):
         self.rows.muted = muted
         self._arrange(table)
 
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.Type.FontChange and self.isVisible():
+            self._fit_cells()
+
     def _arrange(self, table: ResultsTable) -> None:
         header, chosen = self.horizontalHeader(), self.chosen
         descending = header.sortIndicatorOrder() is Qt.SortOrder.DescendingOrder
@@ -144,7 +159,7 @@ class ResultsView(QTableView):
         self.verticalHeader().setDefaultSectionSize(metrics.height() + theme.px(9))
         for column, heading in enumerate(table.headings):
             texts = sorted({row[column].text for row in table.rows}, key=len)[-12:]
-            cut = [shortened(text, MOST_CELL if column else MOST_NAME) for text in texts]
+            cut = [shortened(text, MOST_CELL if column else table.name_room) for text in texts]
             width = max(map(metrics.horizontalAdvance, [*cut, ""])) + theme.px(18)
             if column:
                 title = max(map(metrics.horizontalAdvance, heading.title.split("\n")))

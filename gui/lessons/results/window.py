@@ -87,6 +87,8 @@ class ResultsWindow(QDialog):
         self.export.clicked.connect(self._export)
         self._lay_out(choose_folder)
         self.resize(shell.size() * 0.92)
+        # At start-up Qt would centre it on a window that has no place yet.
+        self.move(shell.screen().availableGeometry().center() - self.rect().center())
 
     @property
     def report(self) -> ResultsReport | None:
@@ -197,7 +199,7 @@ class ResultsWindow(QDialog):
 
     def _tell_overview(self) -> None:
         if not self.lessons:
-            self.status.setText(f"This folder has no results that can be read. {HOW_TO_HAND_IN}")
+            self.status.setText(f"There are no results here that can be read. {HOW_TO_HAND_IN}")
             return
         others = len(self.lessons) - 1
         more = f" The list above has {count(others, 'other lesson')}." * bool(others)

@@ -23,10 +23,10 @@ _HEADINGS = (
     Heading("Stage"),
     Heading("Part"),
     Heading("Tried", "Students who answered, made a try or used Show me."),
-    Heading("Right first time", "The first answer or try was right, with no use of Show me."),
-    Heading("Right in the end", "Some answer was right, or the task was passed."),
-    Heading("Show me", "Students who used Show me."),
-    Heading("Median tries", "Answers or tries, among the students who made any."),
+    Heading("Right\nfirst time", "The first answer or try was right, with no use of Show me."),
+    Heading("Right in\nthe end", "Some answer was right, or the task was passed."),
+    Heading("Show\nme", "Students who used Show me."),
+    Heading("Median\ntries", "Answers or tries, among the students who made any."),
 )
 _WRONG = Heading(
     "Commonest wrong answer",

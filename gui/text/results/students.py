@@ -24,10 +24,10 @@ _Part = TypeVar("_Part", QuestionResult, TaskResult)
 _TOTALS = (
     Heading("Name"),
     Heading(
-        "Stages done", "Stages with a tick: a right answer, and a task passed without Show me."
+        "Stages\ndone", "Stages with a tick: a right answer, and a task passed without Show me."
     ),
-    Heading("Right first time", "Questions whose first answer was right, with no use of Show me."),
-    Heading("Show me", "Uses of Show me in the whole lesson."),
+    Heading("Right\nfirst time", "Questions whose first answer was right, with no use of Show me."),
+    Heading("Show\nme", "Uses of Show me in the whole lesson."),
 )
 _QUESTION_VALUES: dict[str, Callable[[QuestionResult], Value]] = {
     "first answer": lambda question: _value(question.answers[0]) if question.answers else None,
@@ -63,8 +63,6 @@ def student_table(lesson: LessonResults, by_stage: bool = True) -> ResultsTable:
 
     if any(notes := [_note(lesson, each) for each in submissions]):
         add(Heading("Note"), (Cell(note, -bool(note)) for note in notes))
-    if len(lesson.versions) > 1:
-        add(Heading("Version"), (Cell(each.results.lesson_version) for each in submissions))
     for stage, questions, tasks in _stages(lesson) if by_stage else ():
         name = stage_name(stage)
         if question := next(filter(None, questions), None):
@@ -73,6 +71,8 @@ def student_table(lesson: LessonResults, by_stage: bool = True) -> ResultsTable:
         if task := next(filter(None, tasks), None):
             heading = Heading(f"{shortened(name, 20)}\nTask", f"{name}\n{task.text}")
             add(heading, map(_task_cell, tasks))
+    if len(lesson.versions) > 1:
+        add(Heading("Version"), (Cell(each.results.lesson_version) for each in submissions))
     add(Heading("File"), (Cell(each.file) for each in submissions))
     return ResultsTable(headings, rows, lambda row: _description(lesson, submissions[row]))
 
@@ -166,7 +166,7 @@ def _task_cell(task: TaskResult | None) -> Cell:
     if task is None:
         return Cell("", -1)
     if task.passed and task.show_me:
-        return Cell("✓, Show me", 3)
+        return Cell(f"✓ {_tries(task)}, Show me", 3)
     if task.passed:
         return Cell(f"✓ {_tries(task)}", 4 + 1 / (1 + task.tries), Tone.GOOD)
     if task.show_me:

@@ -25,7 +25,7 @@ class Cell(NamedTuple):
 
 
 class Heading(NamedTuple):
-    title: str
+    title: str  # in a window it may take two lines
     hint: str = ""
 
 
@@ -34,6 +34,7 @@ class ResultsTable:
     headings: Sequence[Heading]  # the first column names the rows
     rows: Sequence[Sequence[Cell]]
     describe: Callable[[int], str]  # all that is known about a row
+    name_room: int = 28  # the most characters of the first column that a window shows
 
 
 def share(part: int, whole: int) -> Cell:

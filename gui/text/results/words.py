@@ -41,7 +41,7 @@ def overview(lesson: LessonResults) -> str:
         sentences.append(f"{shared:,} have the same name as another.")
     if len(lesson.versions) > 1:
         sentences.append(
-            f"They come from {len(lesson.versions):,} versions of the lesson, "
+            f"There are {len(lesson.versions):,} versions of the lesson, "
             "whose questions are added up separately."
         )
     return " ".join(sentences)
@@ -53,4 +53,4 @@ def skipped_table(skipped: Sequence[Skipped]) -> ResultsTable:
         for each in skipped
     ]
     headings = [Heading("File"), Heading("Why it was skipped")]
-    return ResultsTable(headings, rows, lambda row: f"{skipped[row].file}\n{skipped[row].reason}")
+    return ResultsTable(headings, rows, lambda row: "\n".join(c.text for c in rows[row]), 60)
