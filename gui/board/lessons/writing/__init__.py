@@ -1,0 +1,1 @@
+"""Changing a lesson's file. No widget is loaded."""
