@@ -109,7 +109,7 @@ class Draft:
         before = [stage.values for stage in self.stages]
         earlier: list[StageDraft | None] = [None, *self.stages]
         followed = dict(zip(self.stages, earlier, strict=False))
-        stored, inherited = self.stored, {}
+        stored, inherited = self.stored, dict[str, Any]()
         stages: list[StageDraft] = []
         for stage, origin in wanted:
             previous = stages[-1] if stages else None
