@@ -55,7 +55,9 @@ class Workspace(QWidget):
         self.tab_buttons = [tool_button(commands[f"tab-{tab.key}"], theme, "topic") for tab in TABS]
         self.reveal = button("Reveal the fit", commands.declared["hide-fit"].hint, "primary")
         self.reveal.clicked.connect(commands["hide-fit"].trigger)
-        for widget in (self.reveal, *self.tab_buttons):
+        top = self.transport.top
+        top.insertWidget(top.indexOf(self.transport.scrubber), self.reveal, 1)
+        for widget in self.tab_buttons:
             self.transport.bottom.addWidget(widget)
 
         self.stack = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=1)
@@ -119,6 +121,7 @@ class Workspace(QWidget):
 
     def refresh(self) -> None:
         session, in_drawer = self.appearance.window.session, self.appearance.all_controls.is_open
+        self.transport.scrubber.setVisible(not session.timeline.is_hidden)
         self.reveal.setVisible(session.timeline.is_hidden)
         for widget in self.tab_buttons:
             # A hall needs the room for the message, so closed tabs are only in the drawer.

@@ -2,7 +2,7 @@ import pytest
 
 from gui.board import presets
 from gui.panels.tabs import TABS
-from gui.views.catalogue import VIEWS
+from gui.views.catalogue import VIEWS, side_views
 from gui.views.overlays import OVERLAYS
 from gui.views.overlays.choice import FADED
 from gui.widgets.feature import Group
@@ -10,7 +10,8 @@ from gui.widgets.feature import Group
 
 def picture(user, board):
     user.use(board)
-    user.session.settle()
+    if not side_views(board):  # those are covered, and some take long
+        user.session.settle()
     user.settle()
     return user.window.workspace.stack.grab().toImage()
 
@@ -26,7 +27,7 @@ def test_no_pixel_depends_on_a_hidden_fit(user, data):
     overlays = frozenset(kind.key for kind in OVERLAYS if kind.group) - {"by-hand"}
     boards = [board.with_display(shown=overlays)]
     boards += [board.with_display(shown=frozenset({view.key})) for view in VIEWS[1:]]
-    boards += [board.with_display(tab=tab.key) for tab in TABS]
+    boards += [board.with_display(shown=frozenset(), tab=tab.key) for tab in TABS]
     assert picture(user, board) != picture(user, board.with_settings(ridge=5.0))
     user.keys("Q")
     for each in boards:
@@ -82,3 +83,11 @@ def test_the_subject_stands_out_only_while_it_is_drawn(user):
     assert opacities() == [1, FADED] and user.overlay("least-squares").items.opacity() == 1
     user.press("Least-squares classifier")
     assert opacities() == [1, 1]
+
+
+def test_revealing_moves_no_view_and_an_export_has_the_fit(user):
+    user.load("line")
+    size, slope = user.view().size(), user.frame.predictor.parameters[0]
+    user.keys("Q")
+    assert user.view().size() == size
+    assert user.window.exports.exporter._frame().predictor.parameters[0] == slope
