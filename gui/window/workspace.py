@@ -43,6 +43,7 @@ class Workspace(QWidget):
         if guide:
             self.side.rows.insertWidget(0, guide)
             width = max(width, min(theme.px(GUIDE_WIDTH), round(GUIDE_SHARE * window.width())))
+            width = max(width, guide.minimumWidth() + theme.px(32))  # margins and a scroll bar
         self.side.setFixedWidth(width)
         self.choices = drawer_views(session, commands, theme)
         self.side.rows.insertWidget(0, self.choices)
