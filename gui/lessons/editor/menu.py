@@ -36,13 +36,13 @@ class Authoring(QObject):
             (
                 command(
                     "new-lesson",
-                    "Write a new lesson",
+                    "Write a new lesson…",
                     run=self._reported(self.new),
                     hint="Open the lesson editor, with this board as the first stage",
                 ),
                 command(
                     "edit-lesson",
-                    "Edit this lesson",
+                    "Edit this lesson…",
                     run=self._reported(self._edit_present),
                     hint="Open the lesson in the editor. A built-in lesson is copied",
                     enabled=lambda: lessons.active,
