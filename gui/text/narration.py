@@ -130,7 +130,10 @@ def _ending(frame: Frame, fit: Fit) -> str:
     if (rival := frame.timeline.rival) is None:
         return fit.message
     own, other = run_names(frame.board)
-    took = f"took {count(rival.step_count, 'step')}" if frame.at_end else "is still going"
+    verb = {Status.CONVERGED: "took", Status.DIVERGED: "diverged after"}.get(
+        rival.status, "stopped after"
+    )
+    took = f"{verb} {count(rival.step_count, 'step')}" if frame.at_end else "is still going"
     return f"{own}: {fit.message} {other} {took}."
 
 

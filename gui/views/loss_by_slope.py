@@ -90,7 +90,8 @@ class LossBySlope:
         view.set_axes(ranges, x_title, "loss")
         across = np.linspace(*ranges[0], 81)
         self.curve.set(*drawn_in((across, profile.losses(across)), ranges))
-        self.best.setBrush(theme.solver_colour(fit.settings.solver))
+        if view.memo.changed("best colour", fit.settings.solver):
+            self.best.setBrush(theme.solver_colour(fit.settings.solver))
         self.rival.plot((steps, *drawn_in((x, y), ranges)), rival_colour)
         self.hover(None)
         self.own.set(*own)

@@ -10,6 +10,7 @@ from gui.board.board import Board
 from gui.files.documents import Documents
 from gui.files.export.menu import Exports
 from gui.files.file_commands import FileCommands
+from gui.lessons.editor.menu import Authoring
 from gui.lessons.player import Lessons
 from gui.lessons.practice.menu import Practice
 from gui.lessons.results.menu import ResultsMenu
@@ -49,6 +50,7 @@ class MainWindow(Shell):
         self.exports = Exports(self.documents, self._view_grid)
         self.lessons = Lessons(self.documents)
         self.practice = Practice(self, self.lessons)
+        self.authoring = Authoring(self.lessons)
         self.results = ResultsMenu(self.lessons)
         self.commands.add(window_commands(self, self.appearance, self.lessons, self._view_grid))
         self.suggestions = Suggestions(self.appearance)
@@ -92,6 +94,7 @@ class MainWindow(Shell):
             invitation.setVisible(is_inviting)
         self.suggestions.changed.connect(self.workspace.transport.message.suggest)
         self.suggestions.refresh()
+        self.authoring.lay_out(self.appearance.presenting)
         self.workspace.show()
         self.workspace.view_grid.visible()[0].setFocus()
 

@@ -13,10 +13,12 @@ BENCHMARKS = {
     "reading": "reading_speed",
     "window": "window_speed",
     "topics": "topic_speed",
+    "results": "results_speed",
     "app": "app_speed",
 }
 ENDURANCE = {
     "corners": "corners_speed",
+    "results-fuzz": "results_fuzz",
     "kills": "kills",
     "board-fuzz": "board_fuzz",
     "random-user": "random_user",

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QMenu, QSizePolicy
 from engine.errors import InputError
 from gui.board.board import Board
 from gui.board.lessons.checks import SHOWN, read_check, read_value
-from gui.board.lessons.measures import MEASURES, TERM_MEASURES
+from gui.board.lessons.measures import MEASURES
 from gui.board.lessons.moment import Moment
-from gui.board.lessons.summary_measures import INTERCEPT, terms_of
+from gui.board.lessons.summary_measures import INTERCEPT, TERM_MEASURES, terms_of
 from gui.lessons.editor import words
 from gui.lessons.editor.fields import Field, Number, in_a_row, link, note, say, with_menu
 from gui.lessons.editor.words import Condition

@@ -27,6 +27,11 @@ def cached(item: QGraphicsItem, on: bool = True) -> None:
         item.setCacheMode(mode)
 
 
+def _paint_only_if(item: QGraphicsItem, has_data: bool) -> None:
+    """Most items are empty most of the time, and Qt would still call into Python for each."""
+    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents, not has_data)
+
+
 @guarded
 class Line(pg.PlotCurveItem):  # type: ignore[misc]
     """A curve in which NaN lifts the pen, or with `pairs` a set of separate strokes.
@@ -37,11 +42,14 @@ class Line(pg.PlotCurveItem):  # type: ignore[misc]
     def __init__(self, pen: QPen, pairs: bool = False, jagged: bool = False) -> None:
         super().__init__(pen=pen, antialias=True, connect="pairs" if pairs else "finite")
         self.setSegmentedLineMode("on" if pairs or jagged else "off")
+        _paint_only_if(self, False)
 
     def set(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
         across = np.asarray(x, dtype=float)
         if len(across) or self.xData is None or len(self.xData):
+            _paint_only_if(self, True)  # or what it drew last would not be wiped
             self.setData(across, np.asarray(y, dtype=float))
+            _paint_only_if(self, len(across) > 0)
 
     def boundingRect(self) -> QRectF:
         return _whole_view(self)
@@ -84,11 +92,13 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
     def __init__(self, symbol: str, size: float, fill: str | QColor | None, pen: QPen | None):
         brush = QBrush(QColor(fill)) if fill is not None else QBrush()
         super().__init__(symbol=symbol, size=size, brush=brush, pen=pen, antialias=True)
+        _paint_only_if(self, False)
 
     def set(self, x: ArrayLike = (), y: ArrayLike = (), size: float | None = None) -> None:
         across = np.atleast_1d(np.asarray(x, dtype=float))
         if not (len(across) or len(self.data)):
             return
+        _paint_only_if(self, True)
         # pyqtgraph looks up each marker's style in turn. These all share one, so one is enough.
         if size not in (None, self.opts["size"]) or not len(self.data):
             self.opts["size"] = size or self.opts["size"]
@@ -98,10 +108,12 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
             self.data = self.data[:1].repeat(len(across))
         self.data["x"], self.data["y"] = across, y
         self.invalidate()
+        _paint_only_if(self, len(across) > 0)
 
     def set_sized(self, x: Floats, y: Floats, sizes: Floats) -> None:
         """Each marker with its own size. The large ones go underneath."""
         order = np.argsort(-sizes, kind="stable")
+        _paint_only_if(self, True)
         self.opts["size"] = 0  # so that `set` makes a marker of one size again
         self.setData(x[order], y[order], size=np.round(sizes[order]))
 
