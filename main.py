@@ -1,4 +1,4 @@
-"""Fitboard's command line: open the window, print a fit, or export a figure."""
+"""Fitboard's command line: open the window, print a fit, export a figure, or mark results."""
 
 import sys
 from collections.abc import Sequence
@@ -14,8 +14,12 @@ CONVERGED, NOT_CONVERGED, BAD_INPUT, INTERRUPTED = 0, 1, 2, 130
 def main(argv: Sequence[str] | None = None) -> int:
     print_on_any_console()
     words = list(sys.argv[1:] if argv is None else argv)
-    command = words.pop(0) if words and words[0] in ("fit", "export") else ""
+    command = words.pop(0) if words and words[0] in ("fit", "export", "results") else ""
     try:
+        if command == "results":
+            from gui.command_line import results
+
+            return results.run(words)
         arguments = parser_for(command).parse_args(words)
         request = request_of(arguments)
         if command == "fit":

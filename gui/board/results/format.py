@@ -32,7 +32,9 @@ def one_line(text: str) -> str:
     return _UNSAFE.sub(" ", text)
 
 
-class _Part(msgspec.Struct, frozen=True, omit_defaults=True):
+class _Part(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
+    """A folder has many thousands, and collecting garbage among them would pause the window."""
+
     def __post_init__(self) -> None:
         for name in self.__struct_fields__:
             value = getattr(self, name)

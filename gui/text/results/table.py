@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
+import msgspec
 import numpy as np
 
 from engine.data.table import Column, Kind
@@ -18,7 +19,7 @@ class Tone(Enum):
     BAD = auto()
 
 
-class Cell(NamedTuple):
+class Cell(msgspec.Struct, frozen=True, gc=False):
     text: str
     order: float = 0  # a column sorts by this, and then by its text
     tone: Tone = Tone.PLAIN
