@@ -1,5 +1,7 @@
 """Practice, in the real window."""
 
+import re
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
@@ -8,9 +10,12 @@ from PySide6.QtWidgets import QAbstractButton, QLineEdit
 from gui.board.board import Board
 from gui.lessons.library import built_in
 from gui.lessons.practice.panel import PracticePanel
+from gui.text.pieces import GAP, Symbols
 from gui.text.practice import kinds  # noqa: F401
-from gui.text.practice.problem import KINDS
+from gui.text.practice.problem import EVERY_CONVENTION, KINDS, make_problem
 from gui.text.practice.writing import numeral
+from gui.text.readouts import point_lines
+from gui.widgets.typeset import typeset
 
 
 def panel(user):
@@ -82,6 +87,15 @@ def test_no_command_gives_the_answer_away(user, kind):
     user.settle()
     assert user.board.question.method == question.method
     assert not working(user)
+
+
+@pytest.mark.parametrize("kind", ["margins", "logistic-descent", "prediction"])
+def test_a_points_read_out_has_no_answer_until_the_end(user, kind):
+    start(user, kind)
+    before = point_lines(user.frame, 0)
+    assert not re.search("loss|margin|residual", " ".join(before))
+    user.press("Show working")
+    assert len(point_lines(user.frame, 0)) > len(before)
 
 
 def test_showing_the_working_takes_the_step_and_counts_as_not_right(user):
@@ -182,3 +196,25 @@ def test_a_new_theme_keeps_the_answers_and_the_working(user):
     assert (working(user), panel(user).feedback.text()) == before
     assert user.find("Loss L", QLineEdit).text() == "99"
     assert not user.find("Show working", QAbstractButton).isEnabled()
+
+
+def test_every_formula_can_be_typeset_in_every_convention(qapp):
+    symbols = {
+        piece
+        for problem in (make_problem(kind, 1) for kind in KINDS)
+        for style in EVERY_CONVENTION
+        for equation in (*problem.formulas(style), *problem.working(style))
+        for piece in equation.pieces
+        if isinstance(piece, Symbols) and piece != GAP
+    }
+    for each in symbols:
+        assert not re.search("[@#']", each.latex)
+        assert typeset(each.latex, "#000000", 16).width > 0
+
+
+def test_the_panel_fits_a_small_window(user):
+    user.window.resize(700, 425)
+    start(user, "confusion")
+    side = user.window.workspace.side
+    assert side.widget().width() <= side.viewport().width()
+    assert panel(user).minimumSizeHint().width() <= panel(user).width()

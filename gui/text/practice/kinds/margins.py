@@ -28,7 +28,7 @@ def _loss(margin: float) -> float:
 
 @KINDS.register
 class Margins(Problem):
-    key, title, has_loss, gives_fit = "margins", "Margins and the log loss", True, True
+    key, title, has_loss = "margins", "Margins and the log loss", True
     reveals = frozenset({Shown.PERPENDICULARS, "mistakes"})
 
     def __init__(self, draws: Draws) -> None:

@@ -109,6 +109,7 @@ class OnASigmoid(Step):
     """It starts at zero, where every probability is ½, so that no calculator is needed."""
 
     model = "logistic"
+    gives_fit = False  # pointing at a point would show its loss, which is the answer
 
     def draw_points(self, draws: Draws) -> None:
         self.x, self.y = draws.rising(range(-4, 7), self.n), draws.numbers((0, 1), self.n)
@@ -418,7 +419,8 @@ class LogisticDescent(Descent, OnASigmoid):
             "loss",
             "L at the start",
             value,
-            f"Each point has the loss log(1 + exp(−z)), with z = 0. Take {style.scale.plainly}.",
+            "Every margin z is 0 at the start. A point's loss is log(1 + exp(−z)). "
+            f"Take {style.scale.plainly}.",
             [
                 *wrong_factors(style, self.loss_sum, 1, self.n, "L"),
                 base_ten(value),
