@@ -207,3 +207,12 @@ def test_a_topic_stays_up_through_a_change_of_task(user):
     user.press("Check")
     user.choose("data-challenger")
     assert "calibration" in keys_in_sight(user) and "qq" not in keys_in_sight(user)
+
+
+def test_marks_that_go_leave_no_pixels(user):
+    user.load("line")
+    user.keys("Home")
+    user.wait_until(lambda: True)
+    view = user.view("margins")
+    on_screen = user.window.screen().grabWindow(user.window.winId()).copy(place(view)).toImage()
+    assert on_screen == view.grab().toImage().convertToFormat(on_screen.format())

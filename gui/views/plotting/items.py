@@ -29,7 +29,11 @@ def cached(item: QGraphicsItem, on: bool = True) -> None:
 
 def _paint_only_if(item: QGraphicsItem, has_data: bool) -> None:
     """Most items are empty most of the time, and Qt would still call into Python for each."""
-    item.setFlag(QGraphicsItem.GraphicsItemFlag.ItemHasNoContents, not has_data)
+    empty = QGraphicsItem.GraphicsItemFlag.ItemHasNoContents
+    if has_data == bool(item.flags() & empty):
+        item.setFlag(empty, not has_data)
+        if scene := item.scene():
+            scene.update()  # Qt does not wipe what an item with no contents drew last
 
 
 @guarded
@@ -47,7 +51,6 @@ class Line(pg.PlotCurveItem):  # type: ignore[misc]
     def set(self, x: ArrayLike = (), y: ArrayLike = ()) -> None:
         across = np.asarray(x, dtype=float)
         if len(across) or self.xData is None or len(self.xData):
-            _paint_only_if(self, True)  # or what it drew last would not be wiped
             self.setData(across, np.asarray(y, dtype=float))
             _paint_only_if(self, len(across) > 0)
 
@@ -98,7 +101,6 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
         across = np.atleast_1d(np.asarray(x, dtype=float))
         if not (len(across) or len(self.data)):
             return
-        _paint_only_if(self, True)
         # pyqtgraph looks up each marker's style in turn. These all share one, so one is enough.
         if size not in (None, self.opts["size"]) or not len(self.data):
             self.opts["size"] = size or self.opts["size"]
