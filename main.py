@@ -1,10 +1,10 @@
 """Fitboard's command line: open the window, print a fit, export a figure, or mark results."""
 
+import gc
 import sys
 from collections.abc import Sequence
 
 from engine.errors import InputError
-from gui.command_line import fit
 from gui.command_line.arguments import export_options_of, parser_for, request_of
 from gui.command_line.console import print_on_any_console
 
@@ -23,11 +23,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         arguments = parser_for(command).parse_args(words)
         request = request_of(arguments)
         if command == "fit":
+            from gui.command_line import fit
+
             return CONVERGED if fit.run(request, arguments) else NOT_CONVERGED
         if command == "export":
             from gui.files.export import command as exporting
 
             return exporting.run(request, arguments.output, export_options_of(arguments))
+        gc.disable()  # start-up makes many objects and no garbage; `run` turns it on again
         from gui.window import app
 
         return app.run(request)

@@ -22,7 +22,8 @@ def out_of_range(what: str) -> InputError:
 
 
 def _array(values: ArrayLike, name: str) -> NDArray[Any]:
-    if isinstance(values, np.ma.MaskedArray) and values.mask.any():
+    # The first test saves loading numpy.ma.
+    if hasattr(values, "fill_value") and np.ma.is_masked(values):
         raise InputError(f"{name} has masked values.", "Remove those rows.")
     try:
         return np.asarray(values)

@@ -124,7 +124,7 @@ def _grouped(places: Indices, rows: Indices, counts: Floats | None) -> Folds:
     return Folds(rows[order], None if counts is None else counts[order], bounds)
 
 
-def _dealt_individuals(count: int, counts: Floats, random: np.random.Generator) -> Folds:
+def _dealt_individuals(count: int, counts: Floats, random: "np.random.Generator") -> Folds:
     if count * len(counts) > _MAX_PIECES:
         raise InputError(
             f"{count:,} folds are too many for {len(counts):,} rows with counts.",

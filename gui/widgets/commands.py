@@ -13,7 +13,7 @@ from gui.widgets.basics import finish_typing, literal, text_field, tooltip
 from gui.widgets.icons import icon
 from gui.widgets.theme import Theme
 
-MENUS = ("File", "Edit", "Data", "Play", "View", "Lessons", "Help")
+MENUS = ("File", "Edit", "Data", "Play", "View", "Lessons", "Teach", "Help")
 
 
 def key_name(keys: str) -> str:

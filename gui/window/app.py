@@ -1,5 +1,6 @@
 """Starting the application."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -37,9 +38,11 @@ def is_from_desktop() -> bool:
 
 
 def run(request: Request) -> int:
+    gc.freeze()  # or each full collection would walk every module, and drop a frame
     app = application()
     home = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.AppLocalDataLocation)
     window = MainWindow(Path(home), restore=True)
+    gc.enable()
     try:
         window.documents.start(request)
     except Cancelled:

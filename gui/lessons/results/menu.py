@@ -37,7 +37,7 @@ class ResultsMenu:
         mark = Command(
             "open-results",
             "Open a folder of results…",
-            "Lessons",
+            "Teach",
             self.choose_folder,
             hint="Mark the homework that students have handed in, and export it as CSV.",
             section=3,
