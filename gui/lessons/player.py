@@ -134,7 +134,7 @@ class Lessons(QObject):
                 f"lesson-{listing.path.stem}",
                 listing.title,
                 run=partial(self.try_to_open, listing.path),
-                section=int(listing.is_lecture),
+                menu="Teach" if listing.is_lecture else "Lessons",
                 text=partial(titled, listing),
             )
         during = partial(command, section=2, enabled=lambda: self.active)
@@ -152,6 +152,7 @@ class Lessons(QObject):
             "reload-lesson",
             "Read the lesson's file again",
             run=self._reload,
+            menu="Teach",
             section=3,
             enabled=lambda: self.active and not self.is_preview,
         )

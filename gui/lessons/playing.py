@@ -207,7 +207,7 @@ class Playing(QObject):
         state = (
             frame.board,
             frame.timeline,
-            frame.step,
+            int(frame.playhead),
             probed,
             in_gesture,
             session.playback.fit_hidden,

@@ -1,6 +1,5 @@
 """Giving each student their own numbers, from their name."""
 
-import hashlib
 import math
 import unicodedata
 from dataclasses import replace
@@ -25,6 +24,8 @@ def name_key(name: str) -> str:
 
 def uniform(student: str, purpose: str, count: int) -> Floats:
     """Numbers in [0, 1). They come from a hash, so that no library's version can change them."""
+    import hashlib  # it loads OpenSSL, which start-up need not wait for
+
     text = f"{purpose}\n{name_key(student)}".encode(errors="replace")
     whole = np.frombuffer(hashlib.shake_256(text).digest(4 * count), "<u4")
     return whole.astype(np.float64) / 2**32

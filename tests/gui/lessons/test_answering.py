@@ -285,3 +285,11 @@ def test_revealing_the_fit_gives_the_answer_and_records_none(user, write):
     user.keys("Q")
     user.press("Leave")
     assert not user.session.playback.fit_hidden
+
+
+def test_a_task_follows_the_playhead_along_the_samples(user, write):
+    text = '[[stage]]\ndata = "line"\nshow = ["histogram"]\nstep = 0\ntask = "Draw them."\n'
+    student = Student(user, write(text + 'check = "samples >= 100"\nanswer.step = "play"'))
+    assert student.standing is Standing.NOT_DONE
+    user.keys("End")
+    assert student.standing is Standing.DONE and student.is_green

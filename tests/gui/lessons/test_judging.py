@@ -112,6 +112,8 @@ def test_the_solver_cannot_do_a_task_that_is_set_by_hand():
         return board.with_settings(start=tuple(moment_of(board).predictor.parameters))
 
     assert "The solver found this fit" in verdict(BY_HAND, lambda board: board)
+    wrong = 'wrong = [{ when = "slope != 0", say = "Tilted." }]'
+    assert "The solver found this fit" in verdict(BY_HAND + wrong, lambda board: board)
     assert verdict(BY_HAND, best, step=0) is None
     assert verdict(BY_HAND + 'allow = ["play"]', lambda board: board) is None
 
