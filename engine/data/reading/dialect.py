@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-import warnings
+from collections import Counter
 from collections.abc import Iterator
 
 from engine.data.reading.cells import Row
@@ -19,6 +19,12 @@ _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?:\r\n?|\n)', re.IGNORECASE)
 _SPACED_NUMBERS = re.compile(r"\s*(?:-?\d+(?:,\d+)? +)+-?\d+(?:,\d+)?\s*")
 _OTHER_SEPARATOR = re.compile(r"[;\t|]")
 _COMMA_OUTSIDE_NUMBER = re.compile(r"(?<!\d),|,(?!\d)")
+_PLAIN_TEXT = r'[^,;|\t"()\[\]]'
+_ORDINARY_CELL = re.compile(
+    rf"(?:{_PLAIN_TEXT}|[(\[][^()\[\]]*+[)\]]|(?<!\d), )*+"  # closed brackets, no other separator
+    rf"|\W{{0,2}}\d[\d.]*(?:,\d+|(?:,\d{{3}})+\.\d*)(?:[eE][-+]?\d+)?[^\d,;|\t]*"  # 1,5 kg
+)
+_QUOTED_CELL = re.compile(r"""(?<![^,;|\t ])(?:"[^"]*+(?:""[^"]*+)*+"|'[^']*+')(?![^,;|\t ])""")
 _LINE_END = re.compile(r"\r\n?|\n")
 _SAMPLE_CHARACTERS = 20_000
 _SAMPLE_LINES = 60
@@ -80,14 +86,23 @@ def find_separator(text: str) -> str:
         return " "
     if len(candidates) == 1:
         return candidates[0]
-    from clevercsv import Detector
+    sample = [
+        _QUOTED_CELL.sub("text", line) for line in lines if any(mark in line for mark in candidates)
+    ]
+    # Of equals the last wins, since a comma is the likeliest to be part of the text.
+    return max(reversed(candidates), key=lambda mark: _consistency(sample, mark))
 
-    sample = "\n".join(line for line in lines if any(mark in line for mark in candidates))
-    with warnings.catch_warnings(action="ignore"):
-        dialect = Detector().detect(
-            sample.replace("\0", ""), delimiters=candidates, method="consistency"
-        )
-    return dialect.delimiter if dialect and dialect.delimiter in candidates else candidates[-1]
+
+def _consistency(lines: list[str], separator: str) -> float:
+    """High if the rows have few different lengths, many cells, and cells that look ordinary.
+
+    This is the data consistency measure of van den Burg, Nazábal and Sutton (2019).
+    """
+    rows = [line.split(separator) for line in lines]
+    lengths = Counter(map(len, rows))
+    pattern = sum(count * (1 - 1 / length) for length, count in lengths.items()) / len(lengths)
+    ordinary = [bool(_ORDINARY_CELL.fullmatch(cell.strip())) for row in rows for cell in row]
+    return pattern * max(sum(ordinary) / len(ordinary), 1e-10)
 
 
 def _has_decimal_commas(line: str) -> bool:

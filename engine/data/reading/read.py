@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
 
+from engine.data.reading.arff import is_arff
 from engine.data.reading.assemble import Source, assemble
 from engine.data.reading.bulk import read_bulk
 from engine.data.reading.cells import Row, gather
@@ -18,7 +19,7 @@ from engine.data.reading.numbers import under_both_marks
 from engine.data.reading.options import DECIMAL_MARKS, ReadOptions
 from engine.data.reading.progress import stage, unwatched
 from engine.data.reading.sheet import Content, Sheet
-from engine.data.reading.statistics_files import is_arff, program_of, read_arff, read_binary
+from engine.data.reading.statistics_files import program_of, read_arff, read_binary
 from engine.data.reading.words import spell
 from engine.data.reading.workbook import Workbook, is_workbook
 from engine.errors import InputError

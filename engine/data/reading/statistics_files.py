@@ -4,12 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
 
+from engine.data.reading import arff
 from engine.data.reading.assemble import Source, assemble
-from engine.data.reading.cells import Cells, CellsBuilder, Grid, Row, as_cell, gather
+from engine.data.reading.cells import Cells, CellsBuilder, Grid, as_cell, gather
 from engine.data.reading.columns import ValueLabels
 from engine.data.reading.layout import Layout
 from engine.data.reading.limits import check_shape
@@ -24,19 +26,12 @@ _SIGNATURES = {
     "SPSS": re.compile(rb"\$FL[23]@|.{8}ENCRYPTED", re.DOTALL),
     "Stata": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
 }
-_ARFF = re.compile(r"\ufeff?(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
-_ARFF_DATA = re.compile(r"^\s*@data", re.IGNORECASE | re.MULTILINE)
-_ARFF_ATTRIBUTE = r"""(?im)^(@attribute +(?:'[^'\n]*'|"[^"\n]*"|\S+) +){}\b.*$"""
 _PARSED = 0.8
 
 
 def program_of(start: bytes) -> str | None:
     """SPSS or Stata, if a file that starts so is theirs."""
     return next((name for name, signature in _SIGNATURES.items() if signature.match(start)), None)
-
-
-def is_arff(text: str) -> bool:
-    return _ARFF.match(text) is not None
 
 
 def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor) -> Sheet:
@@ -74,48 +69,18 @@ def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
 
 
 def read_arff(title: str, text: str, options: ReadOptions, monitor: Monitor) -> Sheet:
-    import arff
-
-    text = re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff"))
-    end = found.end() if (found := _ARFF_DATA.search(text)) else len(text)
-    head = "\n".join(line.strip().replace("\t", " ") for line in text[:end].split("\n"))
-    # The library refuses dates, and cuts the fraction from a number that is declared an integer.
-    for declared, readable in ("date", "string"), ("integer", "real"):
-        head = re.sub(_ARFF_ATTRIBUTE.format(declared), rf"\1{readable}", head)
-    lines, first = (head + text[end:]).split("\n"), head.count("\n") + 2
-    numbers = [
-        n for n, line in enumerate(lines[first - 1 :], first) if line.lstrip()[:1] not in ("", "%")
-    ]
-    reached = 0
-
-    def fed() -> Iterator[str]:
-        nonlocal reached
-        for block in in_blocks(lines, stage(monitor, 0, _PARSED)):
-            for line in block:
-                reached += 1
-                yield line
-
-    try:
-        table = arff.load(fed(), return_type=arff.DENSE_GEN)
-        names, types = zip(*table["attributes"], strict=True)
-        rows = (Row(n, [*map(as_cell, row)]) for n, row in zip(numbers, table["data"], strict=True))
-        grid = gather(rows, len(names), point_is_decimal=False)
-    except InputError:
-        raise
-    except (arff.ArffException, ValueError, IndexError) as error:
-        raise InputError(
-            f"Row {reached} of the ARFF file cannot be read.",
-            "Check that each attribute has a known type, and that each row of data has one value "
-            "of that type for each attribute.",
-        ) from error
+    every_line = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
+    blocks = in_blocks(every_line, stage(monitor, 0, _PARSED))
+    lines = arff.without_comments(chain.from_iterable(blocks))
+    attributes, first = arff.read_attributes(lines)
+    grid = gather(arff.read_rows(lines, attributes), len(attributes), point_is_decimal=False)
     labels: dict[int, ValueLabels] = {
-        place: {word.strip(): word for word in words if word}
-        for place, words in enumerate(types)
-        if isinstance(words, list)
+        place: {word.strip(): word for word in each.words if word}
+        for place, each in enumerate(attributes)
+        if each.words is not None
     }
-    return _sheet(
-        title, options, Layout(tuple(map(tidy, names)), None, first), labels, grid, monitor
-    )
+    layout = Layout(tuple(tidy(each.name) for each in attributes), None, first)
+    return _sheet(title, options, layout, labels, grid, monitor)
 
 
 def _sheet(

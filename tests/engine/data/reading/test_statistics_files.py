@@ -103,7 +103,30 @@ def test_sparse_arff():
     assert [column.values.tolist() for column in sheet.columns] == [[2, 0], [0, 3]]
 
 
-@pytest.mark.parametrize(("old", "new", "row"), [("3,mid", "3,odd", 13), ("string", "blob", 5)])
+def test_a_sparse_row_leaves_out_the_first_word():
+    head = "@relation r\n@attribute x real\n@attribute k {b,'a, c'}\n@data\n"
+    column = read_text(head + "{}\n{0 2, 1 'a, c'}\n{ 1 ? }").column("k")
+    assert column.words == ("b", "a, c")
+    np.testing.assert_array_equal(column.values, [0, 1, NAN])
+
+
+def test_arff_escapes():
+    sheet = read_text(ARFF.replace("'late, again'", r"'it\'s 5\% \u00e9\101'"))
+    assert sheet.grid.columns[2].text_at(0) == "it's 5% éA"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "row"),
+    [
+        ("3,mid", "3,odd", 13),
+        ("3,mid", "three,mid", 13),
+        ("3,mid,", "3,", 13),
+        ("again'", "again", 10),
+        ("3,mid,fine,?,no", "{5 1}", 13),
+        ("string", "blob", 5),
+        ("remark", "level", 5),
+    ],
+)
 def test_a_faulty_arff_file_names_the_row(old, new, row):
     with pytest.raises(InputError, match=f"Row {row} of the ARFF file"):
         read_text(ARFF.replace(old, new))

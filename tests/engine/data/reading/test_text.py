@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from engine.data.reading import Ambiguous, ReadOptions, choose, read_file, read_text
+from engine.data.reading.dialect import find_separator
 from engine.errors import InputError
 
 TABLES = Path(__file__).parents[3] / "fixtures" / "tables"
@@ -30,6 +31,21 @@ def test_every_fixture_holds_the_same_table(path):
         [1250.5, 980, 2300, 1100.75, 12100, 1900, 1500, 3050.25],
     ]
     assert sample.y.tolist() == [0, 1, 0, 1, 1, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "separator"),
+    [
+        ("name, first;mark\nLee, Al;1,5 kg\nRay, Jo;2,5 kg", ";"),
+        ("tags,x,y\na;b,1,2\nc;d;e,2,5\nf;g,4,4", ","),
+        ('note,x\n"a;b;c",1\n"d;e;f",2', ","),
+        ("note,x\n'a|b|c',1\n'd|e|f',2", ","),
+        ("list\tx\n[1, 2, 3]\t1\n[4, 5, 6]\t2", "\t"),
+        ("a, b, c\n1, 2, x|y\n3, 4, u|v\n5, 6, p|q", ","),
+    ],
+)
+def test_the_separator_is_told_from_marks_inside_cells(text, separator):
+    assert find_separator(text) == separator
 
 
 def test_the_sheet_says_what_was_detected():
