@@ -190,6 +190,14 @@ def test_a_board_gets_the_fit_that_the_window_shows_without_qt():
     assert "PySide6" not in done.stderr
 
 
+def test_a_pipe_gets_every_character(tmp_path):
+    path = tmp_path / "a.csv"
+    path.write_text("θ,größe\n1,2\n2,5\n4,4\n", encoding="utf-8")
+    command = [sys.executable, ROOT / "main.py", "fit", path]
+    printed = subprocess.run(command, capture_output=True, check=True).stdout.decode("utf-8")
+    assert all(text in printed for text in ("x: θ", "größe", "R²"))
+
+
 def test_fit_loads_no_qt_and_prints_on_an_ascii_console(tmp_path):
     path = tmp_path / "a.csv"
     path.write_text("λ,größe\n1,2\n2,5\n4,4\n", encoding="utf-8")
