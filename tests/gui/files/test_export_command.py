@@ -78,6 +78,21 @@ def test_it_needs_no_display(tmp_path):
         assert picture.size == (1920, 1080)
 
 
+def test_a_gif_has_the_same_markers_on_a_dense_screen(tmp_path):
+    def middle(density):
+        path = tmp_path / f"{density}.gif"
+        options = ["--solver", "gd", "--max-steps", "1", "--view", "data", "-o", path]
+        command = [sys.executable, "main.py", "export", "resources/datasets/anscombe-1.csv"]
+        dense = {**os.environ, "QT_SCALE_FACTOR": density}
+        subprocess.run([*command, *options], cwd=ROOT, env=dense, capture_output=True, check=True)
+        with Image.open(path) as film:
+            width, height = film.size  # text is hinted by density, so the edges are left out
+            box = width // 6, height // 5, width, height * 3 // 4
+            return np.asarray(film.convert("RGB").crop(box), dtype=int)
+
+    assert np.abs(middle("2") - middle("1")).max() < 20
+
+
 def test_a_lesson_gives_its_first_stage(tmp_path):
     (tmp_path / "a.toml").write_text(LESSON)
     assert main(["export", str(tmp_path / "a.toml"), "-o", str(tmp_path / "a.svg")]) == 0
