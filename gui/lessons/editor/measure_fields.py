@@ -77,7 +77,7 @@ class ConditionField(Field):
         control(self.measure, f"{name}: what to test")
         self.measure.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.measure.setStyleSheet(
-            "QPushButton { text-align: left; padding-left: 0.5em; }"
+            "QPushButton { text-align: left; }"
             "QPushButton::menu-indicator { image: none; width: 0; }"
         )
         with_menu(self.measure, lambda menu: list_measures(menu, board(), self._pick, bool))
@@ -106,7 +106,7 @@ class ConditionField(Field):
         condition = Condition.of(value or "")
         self._name = condition.name
         self.measure.setText(
-            literal(f"{words.measure_title(self._name) or 'Choose what to test'} ▾")
+            literal(f"  {words.measure_title(self._name) or 'Choose what to test'} ▾")
         )
         _fill(self.sign, condition.signs, condition.sign)
         _fill(

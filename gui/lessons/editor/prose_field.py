@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QTextCursor
+from PySide6.QtGui import QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QMenu, QPlainTextEdit
 
 from engine.errors import InputError
@@ -16,6 +16,7 @@ from gui.board.notation import Notation
 from gui.lessons.editor.fields import Field, for_typing, in_a_row, link, with_menu
 from gui.lessons.editor.measure_fields import BoardNow, list_measures
 from gui.lessons.prose_view import ProseView, formula_of
+from gui.session.guard import guarded
 from gui.text.lesson_text import filled
 from gui.widgets.basics import label
 from gui.widgets.theme import Theme
@@ -28,6 +29,38 @@ _FORMULAS = {
     "A square root": r"\sqrt{x}",
     "θ or β, as the notation has it": r"\param ",
 }
+
+
+@guarded
+class _GrowingBox(QPlainTextEdit):
+    """It is as tall as its text, so that only the page scrolls."""
+
+    def __init__(self, example: str, least_lines: int, theme: Theme) -> None:
+        super().__init__(tabChangesFocus=True, placeholderText=example)
+        self._least_lines, self._padding = least_lines, theme.px(3)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setUndoRedoEnabled(False)
+        self.setStyleSheet(
+            f"QPlainTextEdit {{ border: 1px solid {theme.palette.line};"
+            f" border-radius: {theme.px(5)}px; }}"
+            f"QPlainTextEdit:focus {{ border-color: {theme.palette.text}; }}"
+        )
+        self.document().contentsChanged.connect(self._fit)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        document = self.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        height = sum(self.blockBoundingRect(block).height() for block in blocks)
+        height += (
+            max(self._least_lines - document.lineCount(), 0) * self.fontMetrics().lineSpacing()
+        )
+        self.setFixedHeight(math.ceil(height + document.documentMargin() + 2 * self._padding))
+        self.verticalScrollBar().setValue(0)
 
 
 class ProseField(Field):
@@ -45,21 +78,13 @@ class ProseField(Field):
     ) -> None:
         super().__init__()
         self._name, self._board, self._theme = name, board, theme
-        self._lines, self._is_formula = lines, is_formula
+        self._is_formula = is_formula
         self._loaded: Any = None
         self._shown, self._version = "", ""
         self.title = label(name, "title")
-        self.box = QPlainTextEdit(tabChangesFocus=True, placeholderText=example)
-        self.box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.box.setUndoRedoEnabled(False)
-        self.box.setStyleSheet(
-            f"QPlainTextEdit {{ border: 1px solid {theme.palette.line};"
-            f" border-radius: {theme.px(5)}px; }}"
-            f"QPlainTextEdit:focus {{ border-color: {theme.palette.text}; }}"
-        )
+        self.box = _GrowingBox(example, lines, theme)
         for_typing(self.box, name)
         self.box.textChanged.connect(self.edited)
-        self.box.document().documentLayout().documentSizeChanged.connect(self._fit_lines)
         self.insert = insert = link(
             "Insert ▾", f"{name}: insert", "Maths, bold words, or a number from the fit."
         )
@@ -74,7 +99,6 @@ class ProseField(Field):
             self.rows.addLayout(in_a_row(self.box, insert))
         self.rows.addWidget(self.result)
         self.setFocusProxy(self.box)
-        self._fit_lines()
 
     def value(self) -> Any:
         typed = self.box.toPlainText()
@@ -99,7 +123,6 @@ class ProseField(Field):
             self.box.setPlainText(self._shown)
         self.result.clear()
         self.result.hide()
-        self._fit_lines()
 
     def follow(self, moment: Moment) -> None:
         try:
@@ -116,15 +139,6 @@ class ProseField(Field):
     def _text(self) -> str:
         lines = (line.strip() for line in self.box.toPlainText().split("\n"))
         return "\n\n".join(filter(None, lines))
-
-    def _fit_lines(self) -> None:
-        document = self.box.document()
-        blocks = (document.findBlockByNumber(at) for at in range(document.blockCount()))
-        for block in blocks:
-            document.documentLayout().blockBoundingRect(block)  # which lays it out
-        lines = max(self._lines, document.lineCount())
-        margins = 2 * (document.documentMargin() + self._theme.px(3))
-        self.box.setFixedHeight(math.ceil(lines * self.box.fontMetrics().lineSpacing() + margins))
 
     def _list_insertions(self, menu: QMenu) -> None:
         maths = menu if self._is_formula else menu.addMenu("Maths")
