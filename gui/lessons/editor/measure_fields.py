@@ -54,7 +54,7 @@ class Quantity(Number):
         self.now = note()
         self.now.setWordWrap(False)
         self.now.setMinimumWidth(0)
-        picker = link("From the fit ▾", f"{name}, from the fit", "Use a number from the fit.")
+        picker = link("Insert ▾", f"{name}, from the fit", "Use a number from the fit.")
         with_menu(picker, lambda menu: list_measures(menu, board(), self.box.insert, is_number))
         self.rows.addWidget(self.now)
         self.rows.addWidget(picker)

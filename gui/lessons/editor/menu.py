@@ -1,4 +1,4 @@
-"""The editor's part of the Lessons menu. The editor itself is imported on first use."""
+"""The menu items that open the editor, and My lessons. The editor is imported on first use."""
 
 from collections.abc import Callable
 from functools import partial
@@ -31,7 +31,7 @@ class Authoring(QObject):
         super().__init__(window)
         self.window, self.lessons, self.mine = window, lessons, MyLessons(window.home)
         self.editor: Editor | None = None
-        command = partial(Command, menu="Lessons", section=SECTION)
+        command = partial(Command, menu="Teach")
         window.commands.add(
             (
                 command(
@@ -174,7 +174,7 @@ class Authoring(QObject):
     def _pick(self) -> None:
         path = pickers.file_to_open(self.window, self.lessons.documents.folder)
         if not is_lesson(path):
-            remedy = "To write a lesson on it, open it, and choose Lessons > Write a new lesson."
+            remedy = "To write a lesson on it, open it, and choose Teach > Write a new lesson."
             raise InputError(f"{path.name} is not a lesson.", remedy)
         self.edit(path)
 
