@@ -1,5 +1,6 @@
 """Presets: boards from datasets, and switching the model without losing points."""
 
+from collections.abc import Collection
 from dataclasses import replace
 from functools import lru_cache
 
@@ -195,21 +196,19 @@ def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
     return _with_empty_column(board, "class", Kind.CLASS)
 
 
+def fittable_columns(board: Board, used: Collection[str]) -> list[Column]:
+    """The other columns of numbers that could be fitted, those with values first."""
+    spare = (c for c in board.table.numeric if c.name not in (*used, board.roles.weights))
+    fittable = (column for column in spare if not only_tells_rows_apart(board.table, column))
+    return sorted(fittable, key=lambda column: (not column.has_values, column.kind is Kind.CLASS))
+
+
 def _height_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:
     """A third numeric column if there is one, else the classes as heights, else a new column."""
-    spare = [column for column in board.table.numeric if column.name not in features]
     spare = [
-        c
-        for c in spare
-        if c.name != board.roles.weights and not only_tells_rows_apart(board.table, c)
+        c for c in fittable_columns(board, features) if c.has_values or c.kind is not Kind.CLASS
     ]
-    filled = [column for column in spare if column.has_values]
-    ranked = [
-        *(column for column in filled if column.kind is not Kind.CLASS),
-        *filled,
-        *(column for column in spare if column.kind is not Kind.CLASS),
-    ]
-    return (board, ranked[0].name) if ranked else _with_empty_column(board, "z", Kind.NUMBER)
+    return (board, spare[0].name) if spare else _with_empty_column(board, "z", Kind.NUMBER)
 
 
 def _line_target(board: Board) -> str:

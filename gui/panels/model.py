@@ -6,7 +6,7 @@ from engine.models.model import MODELS
 from engine.models.penalties import PENALTIES
 from gui.board import presets
 from gui.board.board import Board
-from gui.board.columns import with_columns, with_specification
+from gui.board.columns import with_axes, with_columns, with_specification
 from gui.board.formula import specification_of
 from gui.board.frame import Frame
 from gui.board.groups import groups, has_own_lines, with_canvas_groups, with_own_lines
@@ -83,8 +83,15 @@ def _with_plane(board: Board, plane: bool) -> Board:
         return board
     if plane and groups(board) and not board.drawn:  # the groups are the feature that was left out
         return with_own_lines(board, True)
-    if not plane and board.roles.off_axis and not board.drawn:
-        return with_columns(board, (board.roles.across,), board.roles.target)
+    roles = board.roles
+    if not board.drawn and not plane and (roles.off_axis or not board.has_classes):
+        return keeping_topic(board, with_columns(board, (roles.across,), roles.target))
+    if not board.drawn and roles.up == roles.target:  # a measured target stays the target
+        second = presets.fittable_columns(board, roles.columns)[0].name
+        new = with_axes(
+            with_columns(board, (roles.across, second), roles.target), roles.across, second
+        )
+        return keeping_topic(board, new)
     return keeping_topic(board, presets.with_task(board, board.settings.model, plane))
 
 
@@ -94,7 +101,10 @@ def _feature_counts(board: Board) -> tuple[Item, Item]:
     else:
         one, two = "A line through the points.", "A plane above two features."
     count = _feature_count(board)
-    has_two = board.roles.up is not None or count > 1
+    roles = board.roles
+    has_two = roles.up is not None or count > 1
+    if count == 1 and not (board.drawn or groups(board)) and roles.up == roles.target:
+        has_two = bool(presets.fittable_columns(board, roles.columns))
     two = two if has_two else "This table has no second numeric column."
     return Item(False, "1 feature", one), Item(True, f"{max(2, count)} features", two, has_two)
 

@@ -11,7 +11,8 @@ from gui.panels.switches import overlay_switches, view_options
 from gui.session.guard import guarded
 from gui.session.memo import Memo
 from gui.views import catalogue
-from gui.views.plotting.view import TITLE_HEIGHT, View
+from gui.views.plotting.plot import TITLE_HEIGHT
+from gui.views.plotting.view import View
 from gui.widgets.basics import box, control, icon_button, label, literal, tooltip
 from gui.widgets.controls import Control, Spec
 from gui.widgets.icons import icon

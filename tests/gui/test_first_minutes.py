@@ -203,3 +203,20 @@ def test_a_frozen_fit_follows_the_axes_into_logs(user):
     seen = (x > 1) & (y < user.view().ranges[1][1])
     assert seen.sum() > 10
     np.testing.assert_allclose(y[seen], np.exp(frozen.predict(np.log(x[seen, None]))), rtol=0.02)
+
+
+@pytest.mark.parametrize("third", [(), (Column("sleep", np.array([7.0, 5, 8, 6])),)])
+def test_two_features_keeps_a_measured_target(user, third):
+    columns = (
+        Column("hours", np.array([1.5, 4, 2, 6])),
+        Column("mark", np.array([40.0, 52, 45, 70])),
+    )
+    user.use(presets.from_dataset(Dataset(Table((*columns, *third)), ("hours",), "mark")))
+    if not third:
+        assert not user.find("2 features").isEnabled()
+        return
+    user.press("2 features")
+    assert (user.board.roles.features, user.board.roles.target) == (("hours", "sleep"), "mark")
+    assert user.board.is_plane and user.view("surface").isVisible()
+    user.press("1 feature")
+    assert (user.board.roles.features, user.board.roles.target) == (("hours",), "mark")

@@ -22,7 +22,8 @@ from gui.session.session import Session
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry, Prompt
 from gui.views.plotting.items import Dots, Label, Line
-from gui.views.plotting.view import TITLE_HEIGHT, Gesture, Pointer, View
+from gui.views.plotting.plot import TITLE_HEIGHT
+from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
 from gui.widgets.feature import Group
 from gui.widgets.theme import Theme

@@ -9,7 +9,8 @@ from gui.session.deferred import Deferred
 from gui.session.interaction import Interaction
 from gui.session.memo import Memo
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.view import Gesture, Item, Pointer, View
+from gui.views.plotting.plot import Item
+from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.feature import Feature
 
 

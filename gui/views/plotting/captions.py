@@ -83,7 +83,7 @@ class Heading(Caption):
         self.text, self.shorter, self.colour = "", "", self._usual_colour
         self.font, self.flush_right = theme.font(size, bold), False
         self.metrics = QFontMetricsF(self.font)
-        self.height = self.line_height = self.metrics.height() + 1
+        self.line_height = self.metrics.height() + 1
 
     def set(self, text: str, colour: str | None = None, shorter: str = "") -> None:
         """`shorter` stands in where the text would have to be cut."""
