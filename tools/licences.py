@@ -32,10 +32,9 @@ def write_licences(folder: Path, bundled: Sequence[Path]) -> None:
         (folder / f"{font.stem}.txt").write_text(f"{names.copyright}\n\n{names.license}\n", "utf-8")
     shutil.copy(ROOT / "resources" / "datasets" / "CREDITS.md", folder / "data-sets.md")
     shutil.copy(Path(__file__).with_name("NOTICES.md"), folder)
-    if DEBIAN_TEXTS.is_dir():  # the system's notices, and Qt's, refer to these
-        shutil.copytree(DEBIAN_TEXTS, folder / DEBIAN_TEXTS.name)
-    else:
-        print(f"Before you hand this out, add the texts of the LGPL 3 and the GPL 3 to {folder}.")
+    # The system's notices, and Qt's, refer to these.
+    texts = DEBIAN_TEXTS if DEBIAN_TEXTS.is_dir() else Path(__file__).with_name("licence_texts")
+    shutil.copytree(texts, folder / DEBIAN_TEXTS.name)
     (folder / "README.txt").write_text("\n".join(index) + "\n", encoding="utf-8")
 
 
