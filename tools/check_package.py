@@ -35,7 +35,7 @@ def check_fits(program: str, folder: Path) -> None:
     cases = json.loads((ORDINARY / "expected.json").read_text("utf-8"))
     large = folder / "large.csv"  # which pandas reads
     large.write_text("x,y\n" + "".join(f"{i / 8},{3 + i / 4}\n" for i in range(100_000)), "utf-8")
-    fits = [
+    fits: list[tuple[Path, list[str], list[float]]] = [
         (ORDINARY / case["file"], case["args"], case["expect"]["coefficients"])
         for case in (cases[name] for name in CASES)
     ]
