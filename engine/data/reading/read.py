@@ -50,7 +50,8 @@ def _read_file(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet:
                 return read_binary(path, start, options, monitor)
             if size > BULK_BYTES and (sheet := _read_large(path, start, options, monitor)):
                 return sheet
-            data = start + file.read(MAX_BYTES)  # a pipe has no size to check
+            # Windows sets aside all that is asked for. A pipe has no size to go by.
+            data = start + file.read(size if size and path.is_file() else MAX_BYTES)
     check_bytes(len(data), "The file")
     text, encoding = decode(data, options.encoding)
     return _read_delimited(path.stem, text, replace(options, encoding=encoding), monitor)
