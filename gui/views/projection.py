@@ -16,10 +16,10 @@ from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 from gui.widgets.theme import Theme, translucent
 
-CAMERA = Camera(-12, 28)
+CAMERA = Camera(-8, 35)
 UNIT = ((0.0, 1.0), (0.0, 1.0))
 ORIGIN, ONES, UP = np.zeros(3), np.array([1.0, 0.0, 0.0]), np.array([0.0, 0.0, 1.0])
-MARGIN, COLUMN, CORNER = 0.22, 0.4, 0.09  # lengths, as shares of the length of y
+MARGIN, COLUMN, CORNER = 0.14, 0.4, 0.07  # lengths, as shares of the length of y
 FARTHEST = 3.0  # the picture grows to hold a prediction this far away, in the same units
 NEARLY_RIGHT = 89.5  # degrees
 
