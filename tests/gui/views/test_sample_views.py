@@ -6,7 +6,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication, QComboBox
 
 import engine
 from engine.data.formula import Specification
@@ -366,3 +367,13 @@ def test_the_lasso_puts_some_fits_at_exactly_zero(user):
     assert 0 < np.count_nonzero(slopes) < 40
     assert user.view("histogram").bars.opts["height"].max() >= np.sum(slopes == 0)
     assert "standard error" not in user.view("histogram").heading.text
+
+
+def test_samples_are_still_marked_after_a_new_theme_has_replaced_the_views(user):
+    show(user, generated("line"))
+    user.choose("theme-dark")
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    finished(user)
+    newest = user.overlay("sample-fits").marked.getData()[1].copy()
+    Sampling.of(user.session).point_at(3)
+    assert not np.array_equal(user.overlay("sample-fits").marked.getData()[1], newest)

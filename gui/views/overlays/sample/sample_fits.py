@@ -1,6 +1,7 @@
 """The fits that other samples give, and the points of one of those samples."""
 
 import numpy as np
+from PySide6.QtCore import QObject, Signal
 
 from engine.geometry.many_curves import NO_PATHS, ManyPaths, fitted_curves, level_curves
 from engine.models.predictor import threshold_score
@@ -28,6 +29,12 @@ MOST_LINES, MOST_LINES_IN_A_DRAG = 1000, 200
 REACH = 4  # pixels from the pointer
 
 
+class _Relay(QObject):
+    """Passes signals on for as long as its parent lives: the sampling outlives a view."""
+
+    heard = Signal()
+
+
 class SampleFits(Overlay):
     key, title, group, z = "sample-fits", "Fits of other samples", Group.OVERLAYS, 8
     hint = "Another sample gives another fit. Each leaves a faint line; point at one to see it."
@@ -45,8 +52,10 @@ class SampleFits(Overlay):
         self.label = view.add(Label(theme, boxed=True), 110)
         self._pointer: object = None
         self.sampling.arrived.connect(view.refresh)
-        self.sampling.arrived.connect(self._mark)
-        self.sampling.pointed.connect(self._mark)
+        self._relay = _Relay(view)
+        self._relay.heard.connect(self._mark)
+        self.sampling.arrived.connect(self._relay.heard)
+        self.sampling.pointed.connect(self._relay.heard)
 
     @classmethod
     def controls(cls, session: Session) -> list[Control]:
