@@ -129,6 +129,22 @@ def test_the_bootstrap_and_the_folds_are_the_engines(fit, options):
     assert printed == pytest.approx(losses, rel=1e-5)
 
 
+def test_a_classifiers_folds_are_also_judged_as_in_the_window(fit):
+    passed = (np.median(Y) < Y).astype(int)
+    table = survey().assign(passed=passed).to_csv(index=False)
+    _, text, found = fit("--formula", "passed ~ pay", "--cross-validate", "5", table=table)
+    folds, design, squared, wrong = make_folds(5, len(Y)), sm.add_constant(X[:, 1]), [], []
+    for fold in range(5):
+        train, test = folds.training(fold)[0], folds.held_out(fold)[0]
+        chance = sm.Logit(passed[train], design[train]).fit(disp=0).predict(design[test])
+        squared.append(np.mean((passed[test] - chance) ** 2))
+        wrong.append(np.mean(passed[test] != (chance > 0.5)))
+    others = found["cross_validation"]["other_errors"]
+    assert others["squared error"] == pytest.approx(squared)
+    assert others["share misclassified"] == pytest.approx(wrong)
+    assert "its mean log loss" in text and f"By squared error: {np.mean(squared):.6g} " in text
+
+
 def test_a_folds_loss_is_that_of_a_refit_without_it(fit):
     found, folds = fit(*PLAIN, "--cross-validate")[2]["cross_validation"], make_folds(10, len(Y))
     design, expected = sm.add_constant(X), []

@@ -7,11 +7,14 @@ from typing import Any
 
 import numpy as np
 
+from engine.comparisons.learners import Regression
+from engine.comparisons.measures import MISCLASSIFIED, SQUARED_ERROR
 from engine.errors import InputError
 from engine.numerals import count
 from engine.solvers.solver import loss_of
-from engine.statistics.cross_validation import cross_validate
+from engine.statistics.cross_validation import cross_validate, standard_error
 from engine.statistics.diagnostics import diagnose
+from engine.statistics.folds import Folds
 from engine.statistics.penalty_path import penalty_path
 from engine.statistics.resampling import bootstrap
 from engine.types import Floats, Indices
@@ -98,7 +101,7 @@ def cross_validated(report: Report, folds: int) -> Analysis:
         (str(fold), f"{size:,}", plain_number(value))
         for fold, (size, value) in enumerate(zip(sizes, found.fold_losses, strict=True), start=1)
     ]
-    mean, error = plain_number(found.mean), plain_number(found.standard_error)
+    others = _class_errors(report, found.folds) if report.board.classifies else {}
     return Analysis(
         {
             "folds": folds,
@@ -108,13 +111,35 @@ def cross_validated(report: Report, folds: int) -> Analysis:
             "fold_losses": finite(found.fold_losses),
             "mean": finite(found.mean),
             "standard_error": finite(found.standard_error),
+            "other_errors": {name: finite(errors) for name, errors in others.items()},
         },
         [
             [f"{folds:,} folds, with seed {seed}. A fold's loss is its {loss}, with no penalty."],
             aligned([("Fold", "Points", "Loss"), *rows]),
-            [f"Mean over the folds: {mean} (standard error {error})"],
+            [
+                f"Mean over the folds: {_mean_text(found.fold_losses)}",
+                *(f"By {name}: {_mean_text(errors)}" for name, errors in others.items()),
+            ],
         ],
     )
+
+
+def _class_errors(report: Report, folds: Folds) -> dict[str, Floats]:
+    """Each fold's error by the other measures that the window offers for a classifier."""
+    sample, learner = report.sample, Regression.optimum_of(report.fit.settings)
+    scores, y = learner.fold_scores(sample, folds, report.fit.names), sample.y[folds.rows]
+    return {
+        name: folds.means(learner.errors(scores, y, measure, report.board.threshold))[0]
+        for name, measure in (
+            ("squared error", SQUARED_ERROR),
+            ("share misclassified", MISCLASSIFIED),
+        )
+    }
+
+
+def _mean_text(errors: Floats) -> str:
+    mean, error = float(errors.mean()), float(standard_error(errors))
+    return f"{plain_number(mean)} (standard error {plain_number(error)})"
 
 
 def path(
@@ -158,7 +183,7 @@ def _names(report: Report) -> list[str]:
 
 
 def _loss_name(report: Report) -> str:
-    return f"mean {loss_of(report.fit.settings).title}"
+    return f"mean {loss_of(report.fit.settings).title.lower()}"
 
 
 def _table(headings: Sequence[str], names: Iterable[str], numbers: Floats) -> list[str]:
