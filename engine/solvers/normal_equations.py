@@ -14,7 +14,7 @@ PARTS = (
     "solve those equations, which gives the fit",
     "look at what the fit misses (the residuals)",
 )
-_DATA_ROWS = 4
+_DATA_ROWS = 5
 
 
 def working(work: Working) -> list[Line]:

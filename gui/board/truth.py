@@ -15,17 +15,17 @@ def population_of(board: Board) -> Population:
     """Raises InputError if the true function is not known."""
     if board.recipe is None:
         raise InputError(
-            "This needs the true function, and only generated points have one.",
-            "Under Data, choose a generator such as Curve.",
+            "This needs the true function, which only generated points have.",
+            "Load an example such as Curve or Sigmoid.",
         )
     population, roles = Population(board.recipe), board.roles
     shape = population.shape
     is_own = set(roles.features) <= set(shape.features) and roles.target == shape.target
     if not is_own or roles.target_transform or roles.weights or roles.where or board.coding.levels:
-        features = " and ".join(map(board.name_of, shape.features))
         raise InputError(
-            f"The generator's true function gives {board.name_of(shape.target)} from {features}.",
-            "Fit just that, with no groups, counts or conditions.",
+            "The true function is known only for the example's own target and features, "
+            "with no groups, counts or conditions.",
+            "Undo, or load the example again.",
         )
     return population
 

@@ -114,6 +114,8 @@ def _named_cell(board: Board, name: str, row: int) -> str:
 def dropped_text(board: Board) -> str:
     """The rows that the fit leaves out, as the Table numbers them."""
     table, roles = board.table, board.roles
+    if not table[roles.target].has_values:  # the prompt on the plot says what is missing
+        return ""
     meets = meeting_conditions(table, roles)
     notes = dropped_for_terms(table, roles, names=board.shown_names)
     gaps = {name: np.isnan(table[name].values) & meets for name in (*roles.features, roles.target)}

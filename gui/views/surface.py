@@ -234,7 +234,7 @@ class SurfaceView(View):
         self.heading.set(marks)
         if board.roles.off_axis:
             notes.append("other features held")
-        elif self._marks is not None and len(self._marks) < len(board.table):
+        elif self._marks is not None and 0 < len(self._marks) < len(board.table):
             notes.append(f"{len(self._marks)} of the points")
         elif self.is_live:
             notes.append("drag to turn")

@@ -106,7 +106,7 @@ class LeverageView(PointView[Influence]):
     def plot(self, frame: Frame, result: Influence) -> Scatter:
         ranges, rank = result.scatter.ranges, result.diagnostics.rank
         self.set_keys([LegendEntry(note) for note in result.notes])
-        self.set_axes(ranges, "leverage", "stud. residual")
+        self.set_axes(ranges, "leverage", "studentised residual")
         if self.memo.changed("contours", ranges, rank):
             self.zero.set(ranges[0], [0, 0])
             self._draw_contours(rank)

@@ -47,7 +47,7 @@ def _linear_residuals(solution: Solution, fit: Fit, rows: CheckedRows) -> tuple[
     if fit.setup and not fit.setup.penalties:
         found = solution.diagnostics
         one_point = np.sqrt((1 - found.leverage) / (rows.counts - found.leverage))
-        return found.studentised * one_point, "stud. residual"
+        return found.studentised * one_point, "studentised residual"
     residual = rows.y - (fit.optimum or fit.at(len(fit.steps))).predict(rows.X)
     if np.abs(residual).max() <= 1e-14 * np.abs(rows.y).max():
         raise InputError(PERFECT, "Add a point, or move one.")

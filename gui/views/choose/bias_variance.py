@@ -55,6 +55,7 @@ class BiasVarianceView(SweepView):
         pen = theme.pen(translucent(colours.paper, 0))
         self.stacks = [self.add(Boxes(pen, translucent(each, 1.0))) for each in self.colours]
         self.best = self.add(Dots("t", theme.px(11), colours.success, None), 7)
+        self.higher = self.add(Dots("t1", theme.px(8), colours.paper, None), 7)
         self.own: Deferred[list[Outcome]] = Deferred(session, self)
         self.own.arrived.connect(self.refresh)
 
@@ -91,6 +92,11 @@ class BiasVarianceView(SweepView):
         edges = self.heights(np.column_stack([0 * x, errors.cumsum(axis=1)])).T
         for stack, low, high in zip(self.stacks, edges, edges[1:], strict=False):
             stack.set(x - BAR / 2, low, np.full(len(x), BAR), high - low)
+        # Bars that run off the top would otherwise look equal.
+        cut = x[totals > self.ranges[1][1]]
+        self.higher.set(
+            cut, np.full(len(cut), self.ranges[1][1] - self.theme.px(7) * self.pixel[1])
+        )
         self.best.set()
         if sweep:
             best = self.lowest(totals)

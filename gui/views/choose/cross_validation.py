@@ -104,7 +104,8 @@ class CrossValidationView(SweepView):
         if self.memo.changed("curves", shown, self.varied.key, self.values, self.is_share):
             self._plot(board)
         self._caption(frame)
-        self.explain(frame.solution.error if frame.solution else "")
+        error = frame.solution.error if frame.solution else ""
+        self.explain(error or "There is no fit to test yet. Add points, or load data.")
 
     def read_out(self, outcome: Outcome) -> str:
         note = f"\n{count(outcome.separable, 'separable fit')}" * bool(outcome.separable)
@@ -130,7 +131,7 @@ class CrossValidationView(SweepView):
         board, solution = frame.board, frame.solution
         if self.follow(board, measure_of(board), board.display.choose.folds):
             self.own.clear()
-        if solution is None or solution.error:
+        if solution is None or solution.error or not len(solution.sample.y):
             if not frame.updating:
                 self.sweep.clear()
                 self.own.clear()
@@ -151,7 +152,7 @@ class CrossValidationView(SweepView):
             keys.insert(1, LegendEntry(f"fold {self._reached:,}", colours.warning))
         if sweep and any(each.separable for each in sweep.found):
             keys.append(LegendEntry("separable", colours.text, symbol="o", hollow=True))
-        self.set_keys(keys[-3:] if sweep else [])  # three fit on a line
+        self.set_keys(keys if sweep else [])
         self.set_frame(board, top, measure_of(board).name)
         for item in (self.each, self.level, self.bars, self.mean, self.dots, self.separable):
             item.set()

@@ -105,7 +105,7 @@ class HistogramView(CoefficientView):
         x, y = self._predicted(subject, int(fits.found.sum()))
         tallest = max(heights.max(), min(y.max(initial=0.0), 2 * heights.max()), 3)
         top = float(_TOPS[np.searchsorted(_TOPS, 1.25 * tallest)])
-        self.set_axes((span, (0.0, top)), title)
+        self.set_axes((span, (0.0, top)), title, "samples")
         self._fill(self.bars, heights)
         self.curve.set(x, np.minimum(y, 2 * top))
         tested = subject.samples.source.tested(subject.parameter)

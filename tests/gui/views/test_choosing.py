@@ -258,3 +258,17 @@ def test_a_slow_sweep_fills_in_and_stops_when_hidden(user, monkeypatch):
     assert view.subheading.text == "updating…"
     user.choose(f"show-{CV}")
     user.wait_until(lambda: not any(isinstance(thread, Job) for thread in threading.enumerate()))
+
+
+def test_bars_that_run_off_the_top_are_marked(user):
+    show(user, "plane", BV)
+    view = user.view(BV)
+    too_high = view.found.positions[view.found.errors.sum(axis=1) > view.ranges[1][1]]
+    assert len(too_high) and list(view.higher.getData()[0]) == list(too_high)
+
+
+def test_with_no_points_the_folds_are_not_blamed(user):
+    show(user, "curve", CV)
+    user.choose("clear")
+    finish(user)
+    assert user.view(CV).prompt.text.startswith("There is no fit to test yet.")

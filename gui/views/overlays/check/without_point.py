@@ -77,7 +77,9 @@ class WithoutPoint(Overlay):
         self.highlight(frame, self.session.interaction)
         if frame.fit is None or not self.view.is_live:
             return []
-        return [LegendEntry("without the point under the pointer", self.colour, DASHED)]
+        # It must hold for every hover and selection, or the plot would move under the pointer.
+        change = "with or without" if frame.board.left_out else "without"
+        return [LegendEntry(f"{change} the point under the pointer", self.colour, DASHED)]
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
         hover, selection, solution = interaction.hover, interaction.selection, frame.solution
