@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine import Fit
+from engine import Fit, Status
 from engine.data.table import Column, Kind
 from engine.errors import InputError
 from engine.models.loss_scale import scale_of
@@ -17,6 +17,7 @@ from gui.board.board import Board
 from gui.board.formula import formula_of
 from gui.board.solution import Solution
 from gui.text.left_out import left_out_notes
+from gui.text.script_decimals import IN_DECIMALS, needs_decimals, orthogonal_columns
 from gui.text.script_functions import constant, functions
 
 MOST_INLINE_CELLS = 600  # a larger table goes in a file beside the script
@@ -42,10 +43,12 @@ def script(fit: Fit, solution: Solution, data: Sequence[Column] | str) -> str:
     assert solver is not None
     if (own := solver.script()) is None:
         raise InputError(f"{solver.title} has no script to export.", "Choose another solver.")
-    shifted, scaled = _needs_shift(fit), settings.scale or solver.is_exact
+    precise, scaled = needs_decimals(fit), settings.scale or solver.is_exact
+    shifted = _needs_shift(fit) and not precise
     title = f"{solver.setup.model.title} regression by {solver.phrase}"
     imports = ["from itertools import combinations_with_replacement" + ", product" * shifted]
     imports = imports * (settings.degree > 1) + ["from pathlib import Path"] * isinstance(data, str)
+    imports = ["from decimal import Decimal, getcontext"] * precise + imports
     blocks = [
         f'"""{title}, exported from Fitboard. It needs only NumPy."""',
         "\n".join(imports),
@@ -54,10 +57,10 @@ def script(fit: Fit, solution: Solution, data: Sequence[Column] | str) -> str:
         _data(fit, solution.board, data, tested),
         _design(fit, shifted),
         _deviations(fit, shifted) if penalty_choice(settings)[1] else "",
-        _scaling(fit, shifted) if scaled else "",
+        orthogonal_columns(fit) if precise else _scaling(fit, shifted) if scaled else "",
         functions(solver.setup, own, scaled),
         "\n".join(filter(None, (_start(fit, scaled), own.source))),
-        _results(fit, scaled, tested),
+        _results(fit, scaled, tested, precise),
     ]
     return "\n\n".join(filter(None, blocks)) + "\n"
 
@@ -213,7 +216,7 @@ def _scaling(fit: Fit, shifted: bool) -> str:
     return "\n".join(lines)
 
 
-def _results(fit: Fit, scaled: bool, tested: bool) -> str:
+def _results(fit: Fit, scaled: bool, tested: bool, precise: bool) -> str:
     settings = fit.settings
     name = loss_name(settings)
     lines = [
@@ -225,12 +228,16 @@ def _results(fit: Fit, scaled: bool, tested: bool) -> str:
     ]
     if tested:
         rows = "design(held_out[:, :-1])"
-        if scaled:
+        if precise:
+            rows = IN_DECIMALS.format("held_out[:, :-1]")
+        elif scaled:
             rows = f"({rows} - mean) / spread" if settings.intercept else f"{rows} / spread"
         if fit.solver and fit.solver.is_exact and fit.solver.setup.redundant:
             rows = f"({rows})[:, used]"
         lines.append(f"test_loss = mean_loss({rows} @ theta, held_out[:, -1])")
         lines.append(f'print("held-out {name}:", test_loss)')
+    if fit.separated or fit.status is Status.RANK_DEFICIENT:
+        lines.append('print("No single fit is best, so rounding can change these parameters.")')
     found = ", ".join(f"{value:.10g}" for value in fit.steps.parameters[-1])
     note = textwrap.wrap(f"Fitboard found {found}.", 96, break_on_hyphens=False)
     return "\n".join([*lines, *(f"# {line}" for line in note)])

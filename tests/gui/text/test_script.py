@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import engine
+from engine.data.examples import EXAMPLES
 from engine.data.generators import Recipe, generate
 from engine.data.reading import choose, read_file
 from engine.data.table import Column, Kind, Sample, Table
@@ -108,3 +109,33 @@ def test_names_and_labels_stay_text():
     fit, result, _ = run(table, (name,), target)
     assert (result["features"], result["target"]) == ([name], target)
     assert_same(fit, result)
+
+
+@pytest.mark.parametrize(
+    ("key", "settings"),
+    [
+        ("challenger", {"degree": 10}),
+        ("galton", {"degree": 10}),
+        ("iris", {"degree": 10}),
+        ("anscombe-4", {"degree": 10}),
+        ("anscombe-4", {"degree": 7, "intercept": False}),
+        ("anscombe-1", {"degree": 10, "ridge": 1e-9, "standardise": True}),
+        ("anscombe-1", {"degree": 6, "solver": "newton", "start": 1e-6}),
+    ],
+    ids=str,
+)
+def test_ridge_at_a_high_degree_is_reproduced(key, settings):
+    data = EXAMPLES[key].load()
+    fit, result, test = run(
+        data.table, data.features, data.target, held=2, **{"ridge": 0.01, **settings}
+    )
+    assert_same(fit, result, 1e-4)
+    held_out = loss_value(fit.steps[-1].predictor, test, fit.settings).mean
+    assert result["test_loss"] == pytest.approx(held_out, rel=1e-4, abs=1e-12)
+
+
+@pytest.mark.parametrize(("key", "warns"), [("iris-setosa", True), ("iris", False)])
+def test_the_script_says_when_no_single_fit_is_best(key, warns, capsys):
+    data = EXAMPLES[key].load()
+    run(data.table, data.features, data.target)
+    assert ("No single fit is best" in capsys.readouterr().out) == warns
