@@ -2,7 +2,12 @@
 
 from dataclasses import dataclass
 
-from engine.comparisons.neighbours import knn_predict, shared_targets, winning_share
+from engine.comparisons.neighbours import (
+    knn_predict,
+    shared_targets,
+    winning_share,
+    with_held_features_merged,
+)
 from engine.data.table import Sample
 from engine.types import Monitor
 from gui.board.frame import Frame
@@ -18,6 +23,7 @@ from gui.widgets.slider import Scale, Slider
 
 ALONG_A_LINE = 900
 COARSE_GRID, FINE_GRID = (90, 66), (360, 264)
+MOST_FINE_COLUMNS = 50  # the grid has a row of the design for each of its places
 MOST_SLID = 50
 MOST_NEIGHBOURS = 1_000
 
@@ -49,12 +55,14 @@ class Neighbours(Comparison[_Trace]):
             contour_levels(frame, winning_share(k, board.threshold)),
             self.session.gesture is None,
         )
-        cells = FINE_GRID if still and len(levels) == 1 and k <= MOST_SLID else COARSE_GRID
+        is_light = k <= MOST_SLID and len(board.coding.columns) <= MOST_FINE_COLUMNS
+        cells = FINE_GRID if still and len(levels) == 1 and is_light else COARSE_GRID
 
         def work(sample: Sample, monitor: Monitor) -> _Trace:
             y = shared_targets(sample.X, sample.y) if board.has_ties else sample.y
             grid = Grid(frame, view, ALONG_A_LINE, cells)
-            return _Trace(k, grid.paths(knn_predict(sample.X, y, grid.X, k, monitor), levels))
+            X, places = with_held_features_merged(sample.X, grid.X)
+            return _Trace(k, grid.paths(knn_predict(X, y, places, k, monitor), levels))
 
         # Never at once: the first search has SciPy to load.
         found = self.worked_out(
