@@ -5,14 +5,16 @@ import os
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import numpy as np
 
 from engine.data.reading.cells import CellsBuilder, Grid
 from engine.data.reading.formatted import Format, Numbered, Unexpected
+from engine.data.reading.large_text import LargeText, large_text
 from engine.data.reading.layout import Layout
 from engine.data.reading.limits import check_shape
 from engine.data.reading.options import ReadOptions
@@ -63,22 +65,23 @@ def _read(
     import pandas as pd
 
     builders = [CellsBuilder() for _ in layout.names]
-    width, size, count = len(builders), path.stat().st_size, 0
+    width, count = len(builders), 0
     for place, builder in enumerate(builders if layout.lower_rows else ()):
         builder.add_cells([[*row.cells, *[""] * width][place] for row in layout.lower_rows])
     # Columns that pandas has failed to read as numbers. Sharing this among blocks only saves time.
     as_bytes = {place for place, own in formats.items() if not own.is_plain}
-    parse = partial(_parse, options, layout, formats, as_bytes, missing)
-    with path.open("rb") as file:
-        for _ in range(layout.first_line - 1):
-            file.readline()
+    with large_text(path) as file:
+        options = replace(options, encoding="utf-8") if file.is_recoded else options
+        parse = partial(_parse, options, layout, formats, as_bytes, missing)
         try:
+            for _ in range(layout.first_line - 1):
+                file.readline()
             for columns in _blocks(file, parse):
                 count += len(columns[0])
                 check_shape(count, width)
                 for builder, series in zip(builders, columns, strict=False):
                     _add(builder, series)
-                monitor(file.tell() / size)
+                monitor(file.fraction)
         except (pd.errors.ParserError, pd.errors.EmptyDataError, UnicodeError, OverflowError):
             raise _Irregular from None
     lines = np.arange(layout.first_line - len(layout.lower_rows), layout.first_line + count)
@@ -86,7 +89,7 @@ def _read(
     return Grid([builder.build() for builder in builders], lines, np.empty(0, np.intp))
 
 
-def _blocks(file: BinaryIO, parse: Callable[[bytes, int], list[Any]]) -> Iterator[list[Any]]:
+def _blocks(file: LargeText, parse: Callable[[bytes, int], list[Any]]) -> Iterator[list[Any]]:
     """Blocks of whole lines, in order. pandas parses them side by side, outside Python's lock."""
     first = file.readline()
     ahead: deque[Future[list[Any]]] = deque()

@@ -23,6 +23,11 @@ def check_shape(rows: int, columns: int) -> None:
     check_cells(rows * columns)
 
 
+def may_be_too_long(rows: float, columns: int) -> bool:
+    """Given a rough estimate of the rows."""
+    return 2 * rows > min(MAX_ROWS, MAX_CELLS / columns)
+
+
 def check_cells(count: int) -> None:
     _check(count, MAX_CELLS, "cells")
 

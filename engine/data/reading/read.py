@@ -1,7 +1,7 @@
 """Read a file or pasted text into a Sheet."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import chain, dropwhile, islice, zip_longest
 from pathlib import Path
@@ -13,8 +13,9 @@ from engine.data.reading.cells import Row, gather
 from engine.data.reading.dialect import decode, find_separator, split_rows
 from engine.data.reading.formatted import formatted_columns
 from engine.data.reading.hidden import Hidden
+from engine.data.reading.large_text import check_length, large_text
 from engine.data.reading.layout import HEAD_ROWS, find_layout
-from engine.data.reading.limits import MAX_BYTES, check_bytes
+from engine.data.reading.limits import MAX_BYTES, check_bytes, may_be_too_long
 from engine.data.reading.numbers import under_both_marks
 from engine.data.reading.options import DECIMAL_MARKS, ReadOptions
 from engine.data.reading.progress import stage, unwatched
@@ -27,7 +28,7 @@ from engine.types import Monitor
 
 # Below this size, loading pandas takes longer than it saves.
 BULK_BYTES = 1_000_000
-_START_BYTES = 65_536
+_START_BYTES, _START_LINES = 65_536, 10
 _PARSED = 0.8  # how much of the work is done once the cells are parsed
 _DETECT = ReadOptions()
 
@@ -48,7 +49,7 @@ def _read_file(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet:
                 return _read_workbook(path, options, monitor)
             if program_of(start):
                 return read_binary(path, start, options, monitor)
-            if size > BULK_BYTES and (sheet := _read_large(path, start, options, monitor)):
+            if size > BULK_BYTES and (sheet := _read_large(path, options, monitor)):
                 return sheet
             # Windows sets aside all that is asked for. A pipe has no size to go by.
             data = start + file.read(size if size and path.is_file() else MAX_BYTES)
@@ -151,12 +152,25 @@ def _plain_mark(source: Source) -> str | None:
     return "." if not in_doubt and source.options.separator in (",", " ") else None
 
 
-def _read_large(path: Path, start: bytes, options: ReadOptions, monitor: Monitor) -> Sheet | None:
+def _read_large(path: Path, options: ReadOptions, monitor: Monitor) -> Sheet | None:
     """None unless the file is regular enough to parse in bulk."""
-    start = start[: start.rfind(b"\n") + 1]
-    if b"\0" in start or start.count(b"\n") < 10 or start.count(b"\r") != start.count(b"\r\n"):
+    try:
+        with large_text(path) as file:
+            start = file.read(_START_BYTES)
+            is_wide = start.count(b"\n") < _START_LINES
+            start += b"".join(file.readline(_START_BYTES) for _ in range(_START_LINES * is_wide))
+            start, fraction = start[: start.rfind(b"\n") + 1], file.fraction
+    except UnicodeError:
         return None
-    text, encoding = decode(start, options.encoding)
+    lines = start.count(b"\n")
+    if b"\0" in start or lines < _START_LINES or start.count(b"\r") != start.count(b"\r\n"):
+        return None
+    if not file.is_recoded:
+        text, encoding = decode(start, options.encoding)
+    elif options.encoding in (None, "utf-16"):
+        text, encoding = start.decode(), "utf-16"
+    else:
+        return None
     if is_arff(text):
         return None
     separator = options.separator or find_separator(text)
@@ -166,8 +180,12 @@ def _read_large(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
         source = _survey(path.stem, head, options)
     except InputError:
         return None  # the whole file may make better sense than its start
+    if may_be_too_long(lines / fraction, len(source.layout.names)):
+        with suppress(UnicodeError):  # which is reported where the text is read
+            check_length(path, source.layout, stage(monitor, 0, 0))
     plain = replace(options, decimal=_plain_mark(source))
-    if not separator.isascii() or plain.decimal == separator:
+    # pandas spends more on each column of a block than it saves on a wide table.
+    if is_wide or not separator.isascii() or plain.decimal == separator:
         return None
     is_proven = options.decimal or len(source.proven_marks) == 1
     formats = formatted_columns(head, source.layout, plain.decimal if is_proven else None)

@@ -6,7 +6,7 @@ import sys
 import numpy as np
 import pytest
 
-from engine.data.reading import ReadOptions, bulk, limits, read, read_file, read_text
+from engine.data.reading import ReadOptions, bulk, large_text, limits, read, read_file, read_text
 from engine.errors import Cancelled, InputError
 
 ROWS = 900
@@ -27,7 +27,7 @@ def lines():
     return ["A title", "", "day,x,count,y", *body]
 
 
-@pytest.mark.parametrize("form", ["plain", "german", "windows", "spaces"])
+@pytest.mark.parametrize("form", ["plain", "german", "windows", "spaces", "utf-16"])
 @pytest.mark.parametrize(
     "late_line",
     [
@@ -52,7 +52,7 @@ def test_bulk_agrees_with_row_by_row(tmp_path, form, late_line):
         "spaces": text.replace(",", "  "),
     }.get(form, text)
     path = tmp_path / "large.csv"
-    path.write_bytes(text.encode("cp1252" if form == "windows" else "utf-8"))
+    path.write_bytes(text.encode({"windows": "cp1252", "utf-16": form}.get(form, "utf-8")))
     found, expected = read_file(path), read_text(text)
     assert (found.lines.tolist(), found.notes) == (expected.lines.tolist(), expected.notes)
     assert [column.content for column in found.columns] == ["date", "number", "number", "label"]
@@ -119,6 +119,31 @@ def test_limits(path, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, ROWS - 1)
     with pytest.raises(InputError, match="limit"):
         read_file(path)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("columns", "cell"), [(3, "1.5"), (3, '"two\nlines"'), (400, "1.5")])
+def test_too_many_rows_are_refused_unparsed(tmp_path, monkeypatch, encoding, columns, cell):
+    header, path = "\t".join(f"c{at}" for at in range(columns)), tmp_path / "large.txt"
+    rows = "".join(f"{at}\t{cell}" + "\t2.5" * (columns - 2) + "\r\n" for at in range(ROWS))
+    path.write_bytes(f"\ufeff{header}\r\n{rows}".encode(encoding))
+    monkeypatch.setattr(large_text, "_PIECE", 1_001)
+    monkeypatch.setattr(limits, "MAX_ROWS", ROWS)
+    sheet = read_file(path)
+    assert sheet.column("c0").values.tolist() == list(range(ROWS))
+    assert encoding.startswith(sheet.options.encoding)
+    monkeypatch.setattr(limits, "MAX_ROWS", ROWS - 1)
+    for parser in ("read_bulk", "gather"):
+        monkeypatch.delattr(read, parser)
+    with pytest.raises(InputError, match="899 rows"):
+        read_file(path)
+
+
+def test_large_utf_16_that_is_cut_short_is_explained(tmp_path):
+    path = tmp_path / "large.txt"
+    path.write_bytes("\n".join(lines()).encode("utf-16")[:-1])
+    with pytest.raises(InputError, match="does not read as text"):
+        read_file(path, ReadOptions(encoding="utf-16"))
 
 
 def test_a_small_table_loads_no_pandas():
