@@ -47,6 +47,13 @@ class Column:
         high = float(np.fmax.reduce(self.values, initial=-np.inf))
         return (low, high) if low <= high else (0.0, 0.0)
 
+    @cached_property
+    def mean(self) -> float:
+        """Of the cells that are filled, or 0."""
+        empty = np.isnan(self.values)
+        filled = self.values[~empty] if empty.any() else self.values
+        return float(filled.mean()) if len(filled) else 0.0
+
     @property
     def spread(self) -> float:
         return self.extent[1] - self.extent[0]
@@ -139,7 +146,7 @@ class Sample:
         return Sample(self.X[rows], self.y[rows], self.rows[rows])
 
 
-@dataclass(frozen=True, eq=False, slots=True, weakref_slot=True)
+@dataclass(frozen=True, eq=False)
 class Table:
     """Columns of one length, with distinct names."""
 
@@ -151,12 +158,13 @@ class Table:
         return len(self.columns[0].values)
 
     def __getitem__(self, name: str) -> Column:
-        for column in self.columns:
-            if column.name == name:
-                return column
-        raise KeyError(name)
+        return self._by_name[name]
 
-    @property
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        return {column.name: column for column in reversed(self.columns)}
+
+    @cached_property
     def names(self) -> tuple[str, ...]:
         return tuple(column.name for column in self.columns)
 

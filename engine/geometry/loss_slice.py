@@ -178,9 +178,12 @@ class LossSlice:
 
     def _estimate(self, thetas: Floats) -> Floats:
         signed, shares = self._sample
-        blocks = np.array_split(thetas, len(thetas) * len(shares) // 16_384 + 1)
+        # The parameters that are held add the same to a margin at every place.
+        held = (thetas == self.centre).all(axis=0)
+        offset, signed = np.where(held, self.centre, 0.0) @ signed, signed[~held]
+        blocks = np.array_split(thetas[:, ~held], len(thetas) * len(shares) // 16_384 + 1)
         return np.concatenate(
-            [self.setup.point_loss.curve(block @ signed) @ shares for block in blocks]
+            [self.setup.point_loss.curve(block @ signed + offset) @ shares for block in blocks]
         )
 
     @cached_property

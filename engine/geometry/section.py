@@ -67,8 +67,13 @@ class Section:
         """Where predictions lie on the vertical axis."""
         return self.undone.invert(predictions) if self.undone else predictions
 
+    @np.errstate(all="ignore")
     def scores(self, predictor: Predictor, xs: Floats, ys: Floats) -> Floats:
         """The score over a grid, a row for each y."""
+        if self.is_straight(predictor):  # then one row and one column of the grid give the rest
+            across = predictor.score(self.features(xs, ys[len(ys) // 2]))
+            up = predictor.score(self.features(xs[len(xs) // 2], ys))
+            return np.asarray(np.add.outer(up - up[len(ys) // 2], across))
         return predictor.score(self.features(xs[None, :], ys[:, None])).reshape(len(ys), len(xs))
 
     @property

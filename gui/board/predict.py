@@ -9,7 +9,7 @@ from engine.data.table import Kind
 from engine.numerals import DIGITS
 from engine.types import Floats, Span
 from gui.board.board import Board
-from gui.board.edits import held_values, mean_of_filled
+from gui.board.edits import held_values
 from gui.board.groups import has_own_lines
 from gui.board.solution import Solution
 
@@ -36,7 +36,7 @@ def predict_values(board: Board) -> dict[str, float]:
         elif name in held:
             values[name] = _rounded(board, name, held[name], DIGITS)
         else:
-            values[name] = _rounded(board, name, mean_of_filled(column.values), 1)
+            values[name] = _rounded(board, name, column.mean, 1)
     return values
 
 

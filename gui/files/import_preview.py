@@ -18,7 +18,7 @@ from gui.widgets.basics import describe, tooltip
 from gui.widgets.theme import Theme
 
 TICKS = 0  # the column that holds them
-_MEASURED_ROWS = 100
+_MEASURED_ROWS, _MEASURED_COLUMNS = 100, 20
 _HOLDS = {
     Content.NUMBER: "numbers",
     Content.DATE: "dates",
@@ -169,7 +169,8 @@ class Preview(QTableView):
         self.verticalHeader().setSectionResizeMode(self.verticalHeader().ResizeMode.Fixed)
         self.horizontalHeader().setMaximumSectionSize(theme.px(220))
         self.horizontalHeader().setMinimumSectionSize(theme.px(90))
-        self._tick_width = theme.px(100)
+        self._tick_width, self._measured = theme.px(100), {TICKS}
+        self.horizontalScrollBar().valueChanged.connect(self._measure)
 
     def fill(self, sheet: Sheet | None, choice: Choice | None) -> None:
         """Keeps the scroll and the current cell, unless there is a question about a row."""
@@ -179,7 +180,8 @@ class Preview(QTableView):
         # Measuring is slow, so a wide table gets fewer of its rows measured.
         rows = max(1, min(_MEASURED_ROWS, 5 * _MEASURED_ROWS // (self.cells.columnCount() or 1)))
         self.horizontalHeader().setResizeContentsPrecision(rows)
-        self.resizeColumnsToContents()
+        self._measured = {TICKS}
+        self._measure()
         self.setColumnWidth(TICKS, self._tick_width)
         self.setCurrentIndex(self.cells.index(*cell))
         self.updateGeometries()
@@ -189,6 +191,15 @@ class Preview(QTableView):
             row = int(np.searchsorted(self.cells.lines, sheet.doubt.lines[0]))
             # Later, once the question has taken its room in the dialog.
             QTimer.singleShot(0, self, lambda: self._centre(row))
+
+    def _measure(self) -> None:
+        """Fit the columns to their contents as they come near to being in sight."""
+        first = max(0, self.columnAt(0))
+        near = range(first, min(first + _MEASURED_COLUMNS, self.cells.columnCount()))
+        new = sorted(set(near) - self._measured)
+        self._measured.update(new)
+        for column in new:
+            self.resizeColumnToContents(column)
 
     def _centre(self, row: int) -> None:
         self.scrollTo(self.cells.index(row, TICKS), QTableView.ScrollHint.PositionAtCenter)

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -87,14 +88,22 @@ def equations(
     notation: Notation = Notation.THETA,
 ) -> list[str]:
     """In full, and more briefly for where that does not fit. `outcome` is what is predicted."""
+    score, bare = _scores(predictor, tuple(names), extents, notation)
+    if predictor.model.classifies:
+        return [f"P({outcome}) = σ({score})", f"p = σ({bare})"]
+    return [f"{'ŷ' if outcome == 'y' else f'predicted {outcome}'} = {score}", f"{brief} = {bare}"]
+
+
+@lru_cache(maxsize=1)  # every redraw asks again
+def _scores(
+    predictor: Predictor, names: tuple[str, ...], extents: Extents, notation: Notation
+) -> tuple[str, str]:
+    """With the units of the features, and without."""
     polynomial = usable_polynomial(predictor, extents)
     score, unitless = polynomial.text(names, notation), [_UNITS.sub("", name) for name in names]
     # Sometimes only their units tell the columns apart.
     differ = unitless != list(names) and len(set(unitless)) == len(names)
-    bare = polynomial.text(unitless, notation) if differ else score
-    if predictor.model.classifies:
-        return [f"P({outcome}) = σ({score})", f"p = σ({bare})"]
-    return [f"{'ŷ' if outcome == 'y' else f'predicted {outcome}'} = {score}", f"{brief} = {bare}"]
+    return score, polynomial.text(unitless, notation) if differ else score
 
 
 @np.errstate(all="ignore")

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields, replace
+from functools import cached_property
 from itertools import product
 from typing import Any, Self
 
@@ -32,11 +33,11 @@ class Specification:
     def as_fields(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(Specification)}
 
-    @property
+    @cached_property
     def all_terms(self) -> tuple[Term, ...]:
         return self.terms or tuple((Variable(name),) for name in self.features)
 
-    @property
+    @cached_property
     def variables(self) -> tuple[Variable, ...]:
         return tuple(dict.fromkeys(variable for term in self.all_terms for variable in term))
 
@@ -49,7 +50,7 @@ class Specification:
         """The column of counts or of trials."""
         return self.counts or self.trials
 
-    @property
+    @cached_property
     def columns(self) -> tuple[str, ...]:
         """All that the fit reads."""
         others = filter(None, (self.weights, *(each.column for each in self.where)))

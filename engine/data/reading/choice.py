@@ -124,7 +124,8 @@ def _columns(
     target = defaults.target(needs_feature=not x) if y is None else sheet.column(y)
     considered = sheet.columns[sheet.columns.index(target) :] if x else sheet.columns
     features = features or defaults.features(target)
-    unused = [column for column in considered if column not in (*features, target, *others)]
+    used = {*features, target, *others}
+    unused = [column for column in considered if column not in used]
     return features, target, defaults.notes(unused, features)
 
 
