@@ -1,7 +1,7 @@
 """The board: the data and every setting, frozen. Files, examples and lesson stages are boards."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Annotated, Any, Literal, NamedTuple, Self
 
@@ -281,6 +281,13 @@ class Board:
     def shows_fitted_target(self) -> bool:
         """Whether heights on the plot are on the scale on which the fit measures residuals."""
         return self.scale(self.roles.target) == self.roles.response
+
+    @property
+    def outline(self) -> tuple[object, ...]:
+        """All that the controls depend on. Most edits to drawn points leave it as it is."""
+        has_values = self.drawn and [column.has_values for column in self.table.columns]
+        rest = (getattr(self, each.name) for each in fields(self) if each.name != "table")
+        return has_values or self.table, self.coding, *rest
 
     @property
     def question(self) -> Question:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from engine.solvers.options import RATE
 from gui.panels.model import model_controls
 from gui.panels.solver import solver_controls
 from gui.panels.source import source_controls
@@ -47,6 +48,11 @@ class SidePanel(QScrollArea):
 
     def refresh(self) -> None:
         frame = self.session.frame
-        if self.memo.changed("frame", frame.board, frame.timeline, frame.updating):
+        board = frame.board
+        # Only a rate's limit, a table's dropped rows and a lesson's sliders follow the fit.
+        follows_fit = RATE in board.solver.options or board.is_guided or not board.drawn
+        if self.memo.changed(
+            "frame", board.outline, follows_fit and (frame.timeline, frame.updating)
+        ):
             for section in self.sections:
                 section.refresh(frame)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QIcon, QMoveEvent, QResizeEvent
 
 import resources
 from gui.board.board import Board
+from gui.board.presets import unlabelled_count
 from gui.files.documents import Documents
 from gui.files.export.menu import Exports
 from gui.files.file_commands import FileCommands
@@ -149,10 +150,13 @@ class MainWindow(Shell):
 
     def _sync_commands(self) -> None:
         session = self.session
-        frame, interaction = session.frame, session.interaction
-        state = frame.board, frame.timeline, frame.updating, session.playback.playing
         # No button can be pressed in mid-drag, and a key's command is checked as it runs.
-        if session.gesture is None and self.memo.changed(
-            "commands", state, interaction.tool, bool(interaction.selection)
-        ):
+        if session.gesture is not None:
+            return
+        frame, interaction = session.frame, session.interaction
+        board, timeline, history = frame.board, frame.timeline, session.history
+        run = timeline.fit is None, timeline.last > 0, frame.updating, session.playback.playing
+        edits = history.undo_label is None, history.redo_label is None, unlabelled_count(board) > 0
+        state = board.outline, run, edits, frame.predictor is None
+        if self.memo.changed("commands", state, interaction.tool, bool(interaction.selection)):
             self.commands.sync()

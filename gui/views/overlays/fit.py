@@ -22,6 +22,7 @@ from gui.widgets.feature import Group
 from gui.widgets.theme import translucent
 
 TRAIL_LENGTH = 6
+SAME = 1e-5  # a share of the loss
 
 
 def boundary(frame: Frame, predictor: Predictor | None, view: tuple[Span, Span]) -> Path:
@@ -133,6 +134,11 @@ class Trail(Overlay):
                 line.setPen(theme.pen(translucent(colour, 0.12 + 0.07 * index), 1.5))
         steps = [step for step in frame.timeline.pace.beats if step < frame.position]
         steps = steps[-max(1, TRAIL_LENGTH // len(frame.points.sections)) :] if fit else []
+        if fit and frame.fit_step is not None:  # those that lie under the fit need no drawing
+            losses, now = fit.steps.losses, frame.fit_step
+            steps = [
+                s for s in steps if abs(losses[min(s, now)] - losses[now]) > SAME * losses[now]
+            ]
         if self.memo.changed("lines", fit, steps, ranges, frame.points, frame.board.threshold):
             earlier = [at(fit, step) for step in steps if fit]
             padded = [None] * (TRAIL_LENGTH - len(earlier)) + [*earlier]

@@ -121,7 +121,7 @@ class View(Plot):
         if self.isVisible() and self.applies(frame.board):
             self._draw_with_room(frame)
             space_labels(self.scene().items(), self.box.geometry())
-            if not self.session.playback.moving:
+            if not (self.session.playback.moving or self.session.gesture):
                 self.setAccessibleDescription(self.description(frame))
 
     # Layout and events.

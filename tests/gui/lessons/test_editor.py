@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QListWidget, QScrollArea
 
 from gui.board.lessons.changes import CHANGES
 from gui.board.lessons.format import read_lesson
-from gui.board.lessons.measures import MEASURES, TERM_MEASURES
+from gui.board.lessons.measures import MEASURES
+from gui.board.lessons.summary_measures import TERM_MEASURES
 from gui.board.lessons.writing.differences import same_board
 from gui.board.request import Request
 from gui.lessons.editor import words
