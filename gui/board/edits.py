@@ -33,9 +33,10 @@ def held_values(board: Board) -> dict[str, float]:
 def _mean(board: Board, name: str) -> float:
     """Over the points that are shown, and on the scale on which the column is fitted."""
     roles, scale = board.roles, board.roles.scale_of(name)
-    values, included = scale.of(board.table).values, roles.included(board.table)
+    column, included = scale.of(board.table), roles.included(board.table)
     if included is None:
-        return float(scale.invert(mean_of_filled(values)))
+        return float(scale.invert(column.mean))
+    values = column.values
     counts = board.table[roles.weights].values if roles.weights else np.ones(len(values))
     used = included & (counts > 0) & ~np.isnan(values)
     return float(scale.invert(np.average(values[used], weights=counts[used]) if used.any() else 0))
@@ -193,9 +194,3 @@ def _cells(board: Board, values: Mapping[str, ArrayLike]) -> dict[str, ArrayLike
         name: (np.asarray(at) >= 0.5).astype(float) if board.table[name].kind is Kind.CLASS else at
         for name, at in values.items()
     }
-
-
-def mean_of_filled(values: Floats) -> float:
-    """The mean of the cells that are filled, or 0."""
-    filled = values[~np.isnan(values)]
-    return float(filled.mean()) if len(filled) else 0.0

@@ -14,6 +14,7 @@ BENCHMARKS = {
     "window": "window_speed",
     "topics": "topic_speed",
     "results": "results_speed",
+    "neighbours": "neighbours_speed",
     "app": "app_speed",
 }
 ENDURANCE = {
