@@ -12,6 +12,7 @@ from engine.data.population import Population
 from engine.data.table import Sample
 from engine.errors import InputError
 from engine.models.predictor import Predictor
+from engine.numerics.basis import spans
 from engine.numerics.factorisation import quiet
 from engine.statistics.folds import Folds
 from engine.types import Floats
@@ -33,9 +34,12 @@ def split_errors(
     """The mean error on the training points, and on the test points."""
     _require_split(train, test)
     scores = learner.scores(train, np.concatenate([train.X, test.X]))
-    errors = learner.errors(scores, np.append(train.y, test.y), measure, threshold)
-    parts = zip((train, test), np.hsplit(errors, [len(train.y)]), strict=True)
-    means = [np.average(values, axis=1, weights=part.counts) for part, values in parts]
+    means = []
+    for part, errors in zip((train, test), np.hsplit(scores.values, [len(train.y)]), strict=True):
+        for span in spans(len(part.y), len(errors)):  # errors replace the scores, to save memory
+            some = scores._replace(values=errors[:, span])
+            errors[:, span] = learner.errors(some, part.y[span], measure, threshold)
+        means.append(np.average(errors, axis=1, weights=part.counts))
     return Estimate(np.transpose(means), scores.separable)
 
 

@@ -1,6 +1,6 @@
 """The objective L(θ): the mean of the points' losses, plus any penalty. It suits any model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
 
@@ -11,9 +11,10 @@ from engine.arrays import feature_rows
 from engine.models.model import Loss, Model, Repeated
 from engine.models.penalties import Strengths, corner_slope, smooth_part, total_penalty
 from engine.models.predictor import Predictor, PredictorPath
+from engine.numerics.blocks import Block
 from engine.numerics.coordinates import Coordinates
 from engine.numerics.factorisation import Gram, quiet
-from engine.numerics.rows import Block, Rows
+from engine.numerics.rows import Rows
 from engine.numerics.sums import weighted_gram
 from engine.progress import checkpoint
 from engine.types import Floats, Indices
@@ -91,7 +92,8 @@ class Objective:
         if self.penalties:
             penalty, hessian = self.penalty(theta), hessian + self.penalty_hessian(theta)
         gradient = self._plus_penalty_gradient(gradient / self.n, theta)
-        rows = partial(self._hessian_rows, theta)
+        # Of a copy, since a cycle through `latest` would keep the rows in memory after their use.
+        rows = partial(self.with_penalties(self.penalties)._hessian_rows, theta)
         found = Quadratic(loss / self.n + penalty, gradient, Gram(hessian, rows), penalty)
         self.latest = theta.tobytes(), found
         return found
@@ -186,7 +188,7 @@ class Objective:
     # The data, in these coordinates.
 
     @cached_property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> Iterable[Block]:
         return self.rows.blocks(self.system)
 
     def _each_block(self) -> Iterator[tuple[Floats, Floats, PointLoss]]:

@@ -63,8 +63,8 @@ class Basis:
         np.multiply(X.T, self.shrink, out=linear, order="C")
         if self.fully_moved or self.degree > 1:
             moved = np.subtract(linear, self.offset, out=linear if self.fully_moved else None)
-            for level, lower, feature in products(self.features, self.degree):
-                np.multiply(out[lower], moved[feature], out=out[level])
+            for run, lower, feature in products(self.features, self.degree):
+                np.multiply(out[lower], moved[feature], out=out[run])
         if self.anchored:
             anchor = out[self.anchor].copy()
             out[self.anchor] = 1.0

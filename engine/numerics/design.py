@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
 from engine.arrays import out_of_range, require_finite
 from engine.numerics.basis import Basis, spans
+from engine.numerics.blocks import Block, Remade
 from engine.numerics.factorisation import (
     EPSILON,
     Factor,
@@ -24,6 +25,7 @@ from engine.types import Floats
 
 _SAMPLE_ROWS = 64
 _MANY_ROWS = 20_000
+_MOST_KEPT = 4_000_000  # cells
 _FAR = 4  # spreads from zero, past which an anchored basis is the better one
 
 
@@ -32,6 +34,10 @@ def _placement(low: float, middle: float, high: float) -> tuple[int, float]:
     half_spread = max(high / 2 - middle / 2, middle / 2 - low / 2) or abs(middle) / 2 or 0.5
     power = min(max(math.frexp(half_spread)[1], -1000), 1000)
     return power, middle * 2.0**-power
+
+
+def _expanded(basis: Basis, X: Floats, y: Floats) -> Iterator[Block]:
+    return ((basis.expand(X[span]), y[span]) for span in spans(len(y), basis.size))
 
 
 class DesignMatrix:
@@ -43,7 +49,7 @@ class DesignMatrix:
 
     basis: Basis
     gram: Floats
-    kept: list[tuple[Floats, Floats]]  # for classes: each block's transposed rows, and its targets
+    kept: Iterable[Block]  # for classes: each block's transposed rows, and its targets
 
     def __init__(
         self,
@@ -118,7 +124,7 @@ class DesignMatrix:
         self.basis = Basis(int(settings.degree), bool(settings.intercept), powers, centres, anchor)
         self.size = self.basis.size
         self.y_power, self.y_centre = (-1, 1.0) if self.classes else _placement(*target)
-        self.kept = []
+        self.kept = ()
         plain = settings.degree == 1 and anchor is None and not self.classes and self.counts is None
         if plain and max(map(abs, (*powers, self.y_power))) < 100:
             # Where nothing will overflow, scaling the sums gives the same as scaling the rows.
@@ -158,8 +164,16 @@ class DesignMatrix:
             )
 
     def _kept_blocks(self) -> Iterator[tuple[Floats, Floats]]:
-        """A classifier's solver reads every row at every step, so there the terms are kept."""
-        terms, size, memory = self.basis.terms, self.size, np.empty(self.size * self.rows)
+        """A classifier's solver reads every row at every step, so there the terms are kept.
+
+        The powers of a long table would fill the memory, so those are worked out at each reading.
+        """
+        terms, size = self.basis.terms, self.size
+        if self.basis.degree > 1 and size * self.rows > _MOST_KEPT:
+            self.kept = Remade(partial(_expanded, self.basis, self.X, self.targets))
+            yield from ((columns[:terms], y) for columns, y in self.kept)
+            return
+        self.kept, memory = [], np.empty(size * self.rows)
         for span in spans(self.rows, size):
             columns = memory[size * span.start : size * span.stop].reshape(size, -1)
             self.basis.fill(self.X[span], columns)

@@ -2,12 +2,8 @@
 
 from collections import Counter
 from functools import lru_cache
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, groupby
 from math import comb
-
-import numpy as np
-
-from engine.types import Indices
 
 
 def term_count(n_features: int, degree: int) -> int:
@@ -26,17 +22,20 @@ def monomials(n_features: int, degree: int) -> tuple[tuple[int, ...], ...]:
 
 
 @lru_cache(maxsize=32)
-def products(n_features: int, degree: int) -> tuple[tuple[slice, Indices, Indices], ...]:
-    """For each degree above 1: its terms, and the lower term and feature that multiply to each."""
+def products(n_features: int, degree: int) -> tuple[tuple[slice, ...], ...]:
+    """Runs of the terms above degree 1, with the lower terms and features that multiply to them.
+
+    Along a run, one factor stays the same and the other counts up, so nothing need be copied.
+    """
     terms = monomials(n_features, degree)
     place = {factors: index for index, factors in enumerate(terms)}
-    levels = []
-    for power in range(2, degree + 1):
-        level = slice(term_count(n_features, power - 1), term_count(n_features, power))
-        lower = np.array([place[factors[:-1]] for factors in terms[level]], dtype=np.intp)
-        feature = np.array([factors[-1] for factors in terms[level]], dtype=np.intp)
-        levels.append((level, lower, feature))
-    return tuple(levels)
+    runs = []
+    for _, level in groupby(terms[n_features:], key=len):
+        # A term that ends in the last feature has only one product, so such terms share a run.
+        for _, run in groupby(level, key=lambda t: () if t[-2] == n_features - 1 else t[:-1]):
+            ends = [(place[factors], place[factors[:-1]], factors[-1]) for factors in run]
+            runs.append(tuple(slice(a, b + 1) for a, b in zip(ends[0], ends[-1], strict=True)))
+    return tuple(runs)
 
 
 @lru_cache(maxsize=32)

@@ -1,18 +1,19 @@
 """The rows that an objective sums over: all of them in blocks, or a few that stand for them all."""
 
 import math
+from collections.abc import Iterable
 from functools import cached_property
 
 import numpy as np
 
 from engine.arrays import out_of_range
+from engine.numerics.basis import spans
+from engine.numerics.blocks import Block, Remade
 from engine.numerics.coordinates import Coordinates
 from engine.numerics.design import DesignMatrix
 from engine.numerics.refinement import refine_least_squares
 from engine.progress import checkpoint
 from engine.types import Floats, Indices
-
-Block = tuple[Floats, Floats]  # some rows of X, and their y
 
 
 class Rows:
@@ -23,9 +24,11 @@ class Rows:
     def __init__(self, design: DesignMatrix) -> None:
         self.design = design
 
-    def blocks(self, system: Coordinates) -> list[Block]:
-        blocks = []
-        for columns, y in self.design.kept:
+    def blocks(self, system: Coordinates) -> Iterable[Block]:
+        kept, blocks = self.design.kept, []
+        if system.is_basis and isinstance(kept, Remade):
+            return Remade(lambda: ((columns.T, y) for columns, y in kept))
+        for columns, y in kept:
             checkpoint()
             blocks.append(((columns if system.is_basis else system.to_scores.T @ columns).T, y))
         return blocks
@@ -33,9 +36,8 @@ class Rows:
     @cached_property
     def counts(self) -> list[Floats] | None:
         """For each block, how many points its rows stand for. None if each is one."""
-        if self.design.counts is None:
-            return None
-        return np.split(self.design.counts, np.cumsum([len(y) for _, y in self.design.kept])[:-1])
+        design, counts = self.design, self.design.counts
+        return None if counts is None else [counts[at] for at in spans(design.rows, design.size)]
 
     @cached_property
     def _last_points(self) -> Floats | None:

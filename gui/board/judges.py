@@ -42,10 +42,11 @@ def folds_of(board: Board, solution: Solution) -> Folds:
 
 
 def fold_judge(board: Board, solution: Solution) -> Judge:
-    folds, table = folds_of(board, solution), solution.board.table
+    folds = folds_of(board, solution)
 
     def judge(candidate: Candidate) -> Estimate:
-        sample, names = _recoded(table, candidate, solution.sample), _coding(table, candidate).names
+        sample = _recoded(solution.board, candidate, solution.sample)
+        names = _coding(solution.board.table, candidate).names
         return fold_errors(
             candidate.learner, sample, folds, measure_of(board), board.threshold, names
         )
@@ -57,7 +58,7 @@ def split_judge(board: Board, solution: Solution) -> Judge:
     def judge(candidate: Candidate) -> Estimate:
         assert solution.test is not None
         parts = solution.sample, solution.test
-        train, test = (_recoded(solution.board.table, candidate, part) for part in parts)
+        train, test = (_recoded(solution.board, candidate, part) for part in parts)
         return split_errors(candidate.learner, train, test, split_measure(board), board.threshold)
 
     return judge
@@ -77,7 +78,10 @@ def _coding(table: Table, candidate: Candidate) -> Coding:
     return coding
 
 
-def _recoded(table: Table, candidate: Candidate, sample: Sample) -> Sample:
-    """The same points, with the candidate's terms."""
+def _recoded(board: Board, candidate: Candidate, sample: Sample) -> Sample:
+    """Some points of a solved board, with the candidate's terms."""
+    table, own = board.table, (board.roles.specification, board.settings.intercept)
+    if (candidate.specification, candidate.intercept) == own:
+        return sample
     cells = {name: table[name].values[sample.rows] for name in candidate.specification.features}
     return Sample(_coding(table, candidate).encode(cells), sample.y, sample.rows, sample.counts)
