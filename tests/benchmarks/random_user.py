@@ -1,40 +1,40 @@
-"""The long run of the random user: `./run bench random-user [ACTIONS [FIRST_SEED]]`."""
+"""The long run of the random user: `./run bench random-user [WALKS [FIRST_SEED]]`."""
 
-import itertools
+import faulthandler
 import sys
 import time
 import traceback
-
-from hypothesis import HealthCheck, Phase, Verbosity, seed, settings
-from hypothesis.stateful import run_state_machine_as_test
+from collections import Counter
+from pathlib import Path
 
 from gui.window.app import application
-from tests.gui.random_user import RandomUser
+from tests.gui.random_user import walk
 
-ROUND = settings(
-    max_examples=10,
-    stateful_step_count=200,
-    phases=[Phase.generate],
-    deadline=None,
-    verbosity=Verbosity.quiet,
-    database=None,
-    suppress_health_check=list(HealthCheck),
-)
+LENGTH = 150  # actions in one walk
+HANG_SECONDS = 120
 
 
-def main(actions=100_000, first_seed=0):
+def report(error):
+    ours = [f for f in traceback.extract_tb(error.__traceback__) if "site-packages" not in f.filename]
+    place = " < ".join(f"{Path(f.filename).name}:{f.lineno}" for f in ours[:-10:-1])
+    print(f"{error!r:.700}", place, *getattr(error, "__notes__", ()), sep="\n    ", flush=True)
+
+
+def main(walks=600, first_seed=0):
     application()
-    start, done = time.monotonic(), RandomUser.done
-    for number in itertools.count(first_seed):
+    start, done, failures = time.monotonic(), Counter(), 0
+    for seed in range(first_seed, first_seed + walks):
+        faulthandler.dump_traceback_later(HANG_SECONDS, exit=True)
         try:
-            run_state_machine_as_test(seed(number)(lambda: RandomUser()), settings=ROUND)
-        except Exception:
-            traceback.print_exc(limit=-6)
-            done["failures"] += 1
-        print(f"seed {number}: {dict(done)} in {time.monotonic() - start:.0f} s", flush=True)
-        if done["actions"] >= actions:
-            sys.exit(done["failures"] > 0)
+            walk(seed, LENGTH, done)
+        except Exception as error:
+            report(error)
+            failures += 1
+        print(f"seed {seed}: {done['actions']} actions in {time.monotonic() - start:.0f} s", flush=True)
+    print(", ".join(f"{name}: {count}" for name, count in sorted(done.items())))
+    print(f"{failures} of {walks} walks failed")
+    return failures > 0
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    sys.exit(main(*map(int, sys.argv[1:])))

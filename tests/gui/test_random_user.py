@@ -1,17 +1,14 @@
-from hypothesis import HealthCheck, Phase, settings
-from hypothesis.stateful import run_state_machine_as_test
+from collections import Counter
 
-from tests.gui.random_user import RandomUser
+import pytest
+
+from tests.gui.random_routes import ROUTES
+from tests.gui.random_user import walk
 
 
-def test_a_random_user_breaks_nothing(qapp):
-    RandomUser.done.clear()
-    short = settings(
-        max_examples=12,
-        stateful_step_count=60,
-        phases=[Phase.generate],
-        suppress_health_check=list(HealthCheck),
-    )
-    run_state_machine_as_test(RandomUser, settings=short)
-    assert RandomUser.done["actions"] > 300
-    assert RandomUser.done["closes"] > 0
+@pytest.mark.parametrize(("seed", "goal"), list(enumerate(ROUTES)))
+def test_a_random_user_breaks_nothing(qapp, seed, goal):
+    done = Counter()
+    walk(seed, 25, done)
+    assert done["actions"] > 25
+    assert done[goal] > 0

@@ -1,0 +1,118 @@
+"""What must hold of the window, whatever the random user has done."""
+
+import re
+from dataclasses import asdict
+
+import numpy as np
+from PySide6.QtWidgets import QLabel, QLineEdit, QTableWidget
+
+import engine
+from gui.board.formats.board_format import board_from_dict, board_to_dict
+from gui.board.lessons.writing.draft import Draft
+from gui.board.solution import split_sample
+from gui.lessons.prose_view import ProseView
+from gui.panels.working import WorkingTab
+from gui.session.session import Session
+from gui.widgets.sheet import Sheet
+
+FIGURES = re.compile(r"−?\d[\d.,]*")
+NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
+
+
+def shown(parent, kind):
+    return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
+
+
+def headings(view):
+    return view.heading.text, view.subheading.text
+
+
+def texts_in(part):
+    texts = [label.text() for label in shown(part, QLabel)]
+    for table in shown(part, QTableWidget):
+        places = np.ndindex(table.rowCount(), table.columnCount())
+        texts += [item.text() for place in places if (item := table.item(*place))]
+    return texts
+
+
+def check_words(window):
+    texts = texts_in(window) + [field.text() for field in shown(window, QLineEdit)]
+    texts += [prose.text() for prose in shown(window, ProseView)]
+    texts += [sheet.accessibleDescription() for sheet in shown(window, Sheet)]
+    for view in window.workspace.view_grid.visible():
+        texts += [*headings(view), *(key.text for key in view.legend.keys)]
+    wrong = [text for text in texts if NOT_A_NUMBER.search(text)]
+    assert not wrong, wrong
+
+
+def check_it_reopens(window):
+    saved = board_to_dict(window.session.board)
+    assert board_to_dict(board_from_dict(saved)) == saved
+    if editor := window.authoring.editor:
+        draft = editor.editing.caught_up()
+        again = Draft.of(draft.text)
+        assert [stage.values for stage in again.stages] == [stage.values for stage in draft.stages]
+
+
+def compare_with_the_engine(user):
+    frame, board = user.frame, user.board
+    try:
+        sample = split_sample(board)[0]
+        settings = asdict(board.usable(board.settings))
+        fresh = engine.fit(sample.X, sample.y, counts=sample.counts, **settings)
+    except engine.InputError:
+        assert frame.solution.error
+        return
+    if frame.solution.error:  # the pinned run was refused
+        assert board.pinned
+        return
+    assert frame.solution.fit.status is fresh.status
+    np.testing.assert_array_equal(frame.solution.fit.steps.losses, fresh.steps.losses)
+    data = user.view()
+    if frame.fit_step is None or not data.isVisible():
+        return
+    step = fresh.steps[frame.fit_step].predictor
+    line, (bottom, top) = user.overlay("fit").line, data.ranges[1]
+    if not board.is_plane and frame.predictor is not frame.timeline.by_hand:
+        seen = (bottom < line.yData) & (line.yData < top)
+        section = frame.points.section
+        expected = section.heights(step.predict(section.features(line.xData[seen])))
+        np.testing.assert_allclose(line.yData[seen], expected, atol=1e-6 * (top - bottom))
+
+
+def compare_with_fresh_parts(user):
+    """Whatever a view or a tab has cached, it must say what a new one would."""
+    workspace, session = user.window.workspace, Session(user.board)
+    session.playback.aim(user.session.playback.bookmark)
+    tabs = [tab for tab in workspace.drawer.tabs.values() if tab.isVisible()]
+    views = workspace.view_grid.visible()
+    fresh = {part: type(part)(session, part.theme) for part in (*views, *tabs)}
+    for part, new in fresh.items():
+        new.setParent(user.window)
+        new.resize(part.size())
+        new.show()
+    session.settle()
+    # A view may choose other words for axes that it has held still, never other numbers.
+    said = [(_numbers(view), _numbers(fresh[view])) for view in views]
+    said += [(_contents(tab), _contents(fresh[tab])) for tab in tabs]
+    for new in fresh.values():
+        new.hide()
+        new.deleteLater()
+    session.close()
+    session.deleteLater()
+    for old, new in said:
+        assert old == new, [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+
+
+def _numbers(view):
+    heading, subheading = headings(view)
+    return heading, FIGURES.findall(subheading)
+
+
+def _contents(tab):
+    if isinstance(tab, WorkingTab):
+        return tab.copied(latex=False).splitlines()
+    # The others hold a mistake that was typed, until it is corrected.
+    if tab.key == "summary" or (tab.key == "predict" and not getattr(tab.fields, "problem", "")):
+        return sorted(texts_in(tab))
+    return []
