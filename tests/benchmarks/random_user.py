@@ -15,7 +15,9 @@ HANG_SECONDS = 120
 
 
 def report(error):
-    ours = [f for f in traceback.extract_tb(error.__traceback__) if "site-packages" not in f.filename]
+    ours = [
+        f for f in traceback.extract_tb(error.__traceback__) if "site-packages" not in f.filename
+    ]
     place = " < ".join(f"{Path(f.filename).name}:{f.lineno}" for f in ours[:-10:-1])
     print(f"{error!r:.700}", place, *getattr(error, "__notes__", ()), sep="\n    ", flush=True)
 
@@ -30,7 +32,10 @@ def main(walks=600, first_seed=0):
         except Exception as error:
             report(error)
             failures += 1
-        print(f"seed {seed}: {done['actions']} actions in {time.monotonic() - start:.0f} s", flush=True)
+        print(
+            f"seed {seed}: {done['actions']} actions in {time.monotonic() - start:.0f} s",
+            flush=True,
+        )
     print(", ".join(f"{name}: {count}" for name, count in sorted(done.items())))
     print(f"{failures} of {walks} walks failed")
     return failures > 0

@@ -4,7 +4,7 @@ import re
 from dataclasses import asdict
 
 import numpy as np
-from PySide6.QtWidgets import QLabel, QLineEdit, QTableWidget
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTableWidget
 
 import engine
 from gui.board.formats.board_format import board_from_dict, board_to_dict
@@ -92,6 +92,7 @@ def compare_with_fresh_parts(user):
         new.resize(part.size())
         new.show()
     session.settle()
+    QApplication.processEvents()  # a layout shows its new widgets only now
     # A view may choose other words for axes that it has held still, never other numbers.
     said = [(_numbers(view), _numbers(fresh[view])) for view in views]
     said += [(_contents(tab), _contents(fresh[tab])) for tab in tabs]
@@ -113,6 +114,6 @@ def _contents(tab):
     if isinstance(tab, WorkingTab):
         return tab.copied(latex=False).splitlines()
     # The others hold a mistake that was typed, until it is corrected.
-    if tab.key == "summary" or (tab.key == "predict" and not getattr(tab.fields, "problem", "")):
+    if tab.key == "summary" or (tab.key == "predict" and not tab.fields.problem):
         return sorted(texts_in(tab))
     return []

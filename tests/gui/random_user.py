@@ -346,7 +346,9 @@ class RandomUser:
 
     @action(0.5)
     def resize(self):
-        self.window.resize(*self.chance.choice([(700, 425), (1024, 640), (1366, 768), (1900, 1000)]))
+        self.window.resize(
+            *self.chance.choice([(700, 425), (1024, 640), (1366, 768), (1900, 1000)])
+        )
 
     @action(0.7)
     def open_a_survey(self):
