@@ -34,7 +34,6 @@ WORDS += ["bootstrap", "lasso", "ridge", "neighbours", "misclassified", "qq", "p
 TOKENS = [*"~+-*:^/().,`|01", "2", "99", "1e308", "0.5", "^2", "^-1", "- 1", "I(", "C(", "log("]
 TOKENS += ["sqrt(", "poly(", "cbind(", "hours", "format", "mode", "passed", "n", "year", "é", "\0"]
 OTHERS = [None, True, False, [], {}, [[]], [0, 1], "w" * 5000]
-MOST_AWAITED_FITS = 1_000
 
 
 def with_every_key(board, topic):
@@ -148,17 +147,21 @@ def fuzz_formulas(user, folder, seeds):
             continue
         taken += 1
         again = with_formula(board, formula_of(board))
-        assert specification_of(again) == specification_of(board), formula_of(board)
+        assert _terms(again) == _terms(board), formula_of(board)
         board = with_topic(board, chance.choice(TOPICS)).with_display(tab=chance.choice(TABS).key)
         _look_at(user, board, None, folder / "formula.fitboard")
     return taken, len(seeds) - taken
 
 
+def _terms(board):
+    """An interaction is the same in any order."""
+    return board.roles.response, [set(term) for term in specification_of(board).all_terms]
+
+
 def _look_at(user, board, step, path):
     user.session.open(board, step)
     user.settle()
-    if board.display.sample.count * board.display.choose.folds <= MOST_AWAITED_FITS:
-        user.session.settle()
+    random_checks.has_caught_up(user.session, seconds=0.5)
     user.window.repaint()
     random_checks.check_words(user.window)
     write_board(path, board, step)

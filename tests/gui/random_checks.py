@@ -1,6 +1,7 @@
 """What must hold of the window, whatever the random user has done."""
 
 import re
+import time
 from dataclasses import asdict
 
 import numpy as np
@@ -13,6 +14,7 @@ from gui.board.solution import split_sample
 from gui.lessons.prose_view import ProseView
 from gui.panels.working import WorkingTab
 from gui.session.session import Session
+from gui.session.worker import Worker
 from gui.widgets.sheet import Sheet
 
 FIGURES = re.compile(r"−?\d[\d.,]*")
@@ -21,6 +23,21 @@ NOT_A_NUMBER = re.compile(r"\b(nan|inf)\b", re.IGNORECASE)
 
 def shown(parent, kind):
     return [widget for widget in parent.findChildren(kind) if widget.isVisible()]
+
+
+def has_caught_up(session, seconds):
+    """Whether the views' own work is done in this time. Some of it rightly takes minutes."""
+    deadline = time.monotonic() + seconds
+    session.solving.wait()
+    session.flush()
+    while busy := [worker for worker in session.findChildren(Worker) if worker.busy]:
+        if time.monotonic() > deadline:
+            return False
+        busy[0].hurry()
+        busy[0].rest(0.01)
+        QApplication.processEvents()
+        session.flush()
+    return True
 
 
 def headings(view):

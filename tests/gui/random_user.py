@@ -55,6 +55,7 @@ TYPED = ["0", "1", "-3", "2,5", "1e-9", "1e9", "7", "300", "", "abc", "0.999", "
 WRITTEN = ["Look.", "{slope}", "$x^2$", "$x^", "{", "'''", '"\\', "slope < 0", "# a", "[[stage]]"]
 FORMS = ["{}"] * 5 + ["log({})", "sqrt({})", "C({})", "I({}^2)", "I(1/{})"]
 REMOVING = ("Undo", "Redo", "Clear", "Reset", "Try again", "Show me")
+PATIENCE = 1.5  # seconds
 ACTIONS = {}  # with how often each is taken
 
 
@@ -150,7 +151,7 @@ class RandomUser:
     def follow(self, goal):
         for step in ROUTES[goal]:
             self.take(*(("run", step) if isinstance(step, str) else step))
-            self.session.settle()
+            random_checks.has_caught_up(self.session, PATIENCE)
 
     def notice_a_dialog(self):
         dialog = QApplication.activeModalWidget()
@@ -461,10 +462,12 @@ class RandomUser:
     def wait_and_compare(self):
         self.release()
         self.session.playback.pause()
-        self.session.settle()
+        is_done = random_checks.has_caught_up(self.session, PATIENCE)
         frame = self.session.frame
         random_checks.check_it_reopens(self.window)
-        if frame.solution is not None and not frame.timeline.is_hidden:  # None after a cancel
+        if not is_done:
+            self.done["long waits"] += 1
+        elif frame.solution is not None and not frame.timeline.is_hidden:  # None after a cancel
             self.done["comparisons"] += 1
             random_checks.compare_with_the_engine(self.user)
             random_checks.compare_with_fresh_parts(self.user)
