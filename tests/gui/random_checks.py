@@ -8,6 +8,7 @@ import numpy as np
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTableWidget
 
 import engine
+from engine.data.differences import same_points
 from gui.board.formats.board_format import board_from_dict, board_to_dict
 from gui.board.lessons.writing.draft import Draft
 from gui.board.solution import split_sample
@@ -69,6 +70,9 @@ def check_it_reopens(window):
         draft = editor.editing.caught_up()
         again = Draft.of(draft.text)
         assert [stage.values for stage in again.stages] == [stage.values for stage in draft.stages]
+        for old, new in zip(draft.stages, again.stages, strict=True):
+            assert same_points(old.board.table, new.board.table)
+            assert old.board.question.without_rows == new.board.question.without_rows
 
 
 def compare_with_the_engine(user):

@@ -25,6 +25,9 @@ ROUTES = {
     "practice": ["practice", ("answer",)],
     "editor": ["data-line", "new-lesson", ("write",)],
     "lesson saved": [("open_homework",), "edit-lesson", ("save",)],
+    "editor recording": [("open_homework", 3), "edit-lesson", ("record_show_me",), ("click",)],
+    "presenting": ["lesson-lecture-a", "present", *["page-down"] * 8],
+    "notation beta": ["notation-beta", "topic-check", "tab-summary", ("open_awkward_data",)],
     "lesson copied": [("open_a_lesson",), "edit-lesson"],
 }
 

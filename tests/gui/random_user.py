@@ -5,7 +5,7 @@ import sys
 import tempfile
 import warnings
 from collections import Counter
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, qInstallMessageHandler
@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.data.formula.parsing import backquoted
+from engine.errors import InputError
 from gui.board.formats.board_format import read_board
 from gui.board.lessons.format import read_lesson
 from gui.board.results.format import parse_results
@@ -42,7 +43,7 @@ from tests.gui.lessons.results.students import HOMEWORK, PERSONAL
 from tests.gui.random_checks import shown
 from tests.gui.random_routes import ROUTES, reached
 from tests.gui.user import LEFT, PLAIN, RIGHT, User
-from tests.survey import survey_board
+from tests.survey import board_of, survey, survey_board
 
 BUTTONS = [LEFT, LEFT, LEFT, RIGHT, Qt.MouseButton.MiddleButton]
 KEYS = [
@@ -124,6 +125,10 @@ class RandomUser:
         self.listener.timeout.connect(self.notice_a_dialog)
         self.listener.start()
         self.noticed = []
+        self.session.data_picked.connect(self.pick_other_data)
+
+    def pick_other_data(self):
+        self.may_remove |= self.session.is_borrowed  # in a lesson it is an edit, which Undo takes
 
     def leave(self):
         self.release()
@@ -304,6 +309,11 @@ class RandomUser:
         if self.user.find(name, QAbstractButton):
             self.user.press(name)
 
+    def record_show_me(self):
+        if (editor := self.window.authoring.editor) and editor.panel.isVisible():
+            self.press_named("Task page")
+            QTest.mouseClick(editor.panel.pages["Task"].record, LEFT)
+
     def pick_named(self, name, index):
         if widget := self.user.find(name, QComboBox):
             self.user.pick(name, widget.itemText(index))
@@ -358,6 +368,21 @@ class RandomUser:
             self.may_remove = True
             self.session.apply(survey_board(self.chance.randrange(100)), "Set up")
 
+    @action(1.5)
+    def open_awkward_data(self):
+        """Very few rows, a column that never changes, an exact fit, or extreme units."""
+        self.release()
+        choice, table = self.chance.choice, survey(self.chance.choice([2, 3, 4, 6, 30]))
+        table["hours"] = choice([table.hours * choice([1, 1e-120, 1e120]), table.hours + 1e12, 2.0])
+        table["mark"] = choice([table.mark * choice([1, 1e-140, 1e140]), 2 * table.hours, 0.0])
+        formula = choice(["mark ~ hours", "mark ~ hours + pay", "passed ~ hours", "passed ~ pay+n"])
+        if not self.session.is_borrowed:
+            self.may_remove = True
+            with suppress(InputError):
+                board, seen = board_of(table, formula=formula), self.session.board.display
+                self.log.append(f"{formula}, {len(table)} rows")
+                self.session.apply(board.with_display(shown=seen.shown, tab=seen.tab), "Set up")
+
     @action(2)
     def type_a_formula(self):
         board, choice = self.session.board, self.chance.choice
@@ -382,10 +407,10 @@ class RandomUser:
         for _ in range(self.chance.randrange(6)):
             self.run("next-stage")
 
-    def open_homework(self):
+    def open_homework(self, stage=None):
         path = self.home / f"homework {len(self.log)}.toml"
         path.write_text(self.chance.choice([HOMEWORK, PERSONAL]), encoding="utf-8")
-        self.window.lessons.try_to_open(path, self.chance.choice([1, 2]))
+        self.window.lessons.try_to_open(path, stage or self.chance.choice([1, 2]))
 
     @action(4)
     def answer(self):

@@ -18,11 +18,11 @@ def test_the_board_fuzzer_starts_from_every_key():
         parts = [board[name] for board in boards]
         parts += [board.get("pinned", {}) for board in boards if kind is Settings]
         missing = {each.name for each in fields(kind)} - {key for part in parts for key in part}
-        assert missing <= {"tab"}  # which each mutation sets
+        assert missing <= {"tab", "extra"}  # each mutation sets one; the other is for extensions
 
 
 def test_a_mutated_formula_works_or_is_refused(user, tmp_path):
-    taken, refused = fuzz_formulas(user, tmp_path, range(20))
+    taken, refused = fuzz_formulas(user, tmp_path, range(40))
     assert taken > 2
     assert refused > 2
 
