@@ -381,7 +381,8 @@ class RandomUser:
             with suppress(InputError):
                 board, seen = board_of(table, formula=formula), self.session.board.display
                 self.log.append(f"{formula}, {len(table)} rows")
-                self.session.apply(board.with_display(shown=seen.shown, tab=seen.tab), "Set up")
+                board = board.with_display(shown=seen.shown, tab=seen.tab, notation=seen.notation)
+                self.session.apply(board, "Set up")
 
     @action(2)
     def type_a_formula(self):
