@@ -19,6 +19,10 @@ class _Entry(NamedTuple):
     after: int = 0
 
 
+def _uses(draft: Draft, key: object) -> int:
+    return sum(each.values.get("id", each.values.get("title")) == key for each in draft.stages)
+
+
 class Editing(QObject):
     about_to_change = Signal()  # whatever is not yet in the draft must be put there now
     changed = Signal()
@@ -28,6 +32,7 @@ class Editing(QObject):
         super().__init__(parent)
         self.index = min(index, len(draft.stages) - 1)
         self._entries, self._at = [_Entry(draft)], 0
+        self.saved: Draft | None = None  # what students may have been given
 
     @property
     def draft(self) -> Draft:
@@ -70,6 +75,15 @@ class Editing(QObject):
         draft = self.caught_up().with_values(self.index, changes)
         if draft.stages[self.index].section != self.stage.section:
             self.apply(draft, label, merge)
+
+    def set_title(self, title: str | None) -> None:
+        """Students' answers are kept under a stage's saved title, so that becomes its `id`."""
+        values, changes = self.stage.values, {"title": title}
+        old = values.get("title")
+        is_at_risk = old and "id" not in values and ("question" in values or "task" in values)
+        if is_at_risk and self.saved and _uses(self.saved, old) == _uses(self.draft, old) == 1:
+            changes["id"] = old
+        self.set(changes, "Edit the stage", merge="title")
 
     def set_for_lesson(self, changes: Values, label: str, merge: object = None) -> None:
         self.apply(self.caught_up().with_head(changes), label, merge)

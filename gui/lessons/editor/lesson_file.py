@@ -35,6 +35,7 @@ class LessonFile(QObject):
         super().__init__(editing)
         self.editing, self.documents, self.window = editing, documents, documents.window
         self.origin = origin
+        editing.saved = editing.draft if origin else None
         self._kept = None if recovered else editing.draft.text
         self._autosave = recovered or DraftFile.new(self.window.home)
         self._has_warned = False
@@ -67,7 +68,7 @@ class LessonFile(QObject):
         path = self._chosen_path() if choose_name or self.origin is None else self.path
         with replacing(path) as temporary:
             temporary.write_text(text, encoding="utf-8")
-        self.origin, self._kept = Origin.of(path), text
+        self.origin, self._kept, self.editing.saved = Origin.of(path), text, draft
         MyLessons(self.window.home).add(path, draft.title)
         self.documents.recent.add(path)
         self.discard()

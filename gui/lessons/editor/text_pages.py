@@ -1,8 +1,13 @@
 """The pages for what a stage says, before its question and task and after them."""
 
+from typing import Any
+
+from PySide6.QtGui import QShowEvent
+
 from gui.board.lessons.format import MAX_TITLE
 from gui.lessons.editor.fields import Line, note
 from gui.lessons.editor.page import Page
+from gui.session.guard import guarded
 
 
 class TextPage(Page):
@@ -13,7 +18,14 @@ class TextPage(Page):
         example = "Optional. In presenter mode its lines appear one by one."
         self.prose("derivation", example, is_formula=True, lines=2)
 
+    def write(self, key: str, value: Any) -> None:
+        if key == "title":
+            self.editing.set_title(value)
+        else:
+            super().write(key, value)
 
+
+@guarded
 class AfterPage(Page):
     def build(self) -> None:
         self.prose("after", "It appears once the question and the task are done.", lines=4)
@@ -21,5 +33,8 @@ class AfterPage(Page):
         self.prose("recap", example, lines=2)
         self.add("id", Line("Name in the results", most=MAX_TITLE, example="The title"))
         self.rows.addWidget(
-            note("If you change the title after students have begun, type the old title here.")
+            note("Students' answers are kept under this name. Change it, and they start afresh.")
         )
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.fields["id"].load(self.editing.stage.values.get("id"))  # a new title may have set it

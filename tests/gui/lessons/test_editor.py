@@ -351,3 +351,13 @@ def test_every_measure_and_change_has_plain_words():
     titled = {name for group in words.GROUPS.values() for name in group}
     assert titled == {*MEASURES, "shown"} and words.OF_A_TERM.keys() == TERM_MEASURES.keys()
     assert words.CHANGE_TITLES.keys() <= {*CHANGES}
+
+
+def test_a_new_title_keeps_the_answers_that_students_gave(author, user, write):
+    path = write("[[stage]]\ntitle = 'Sum'\ndata = 'line'\nquestion = '1 + 1?'\ncorrect = 2\n")
+    user.window.authoring.edit(path)
+    author.type("Title", "Adding")
+    author.press("Save the lesson", "After page")
+    (stage,) = read_lesson(path).stages
+    assert (stage.title, stage.key) == ("Adding", "Sum")
+    assert author.find("Name in the results", QLineEdit).text() == "Sum"
