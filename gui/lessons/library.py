@@ -12,7 +12,10 @@ import msgspec
 import resources
 from engine.errors import InputError
 from gui.board.formats.atomic import replacing
+from gui.board.lessons.personal import name_key
 from gui.board.lessons.record import Record
+
+_BY_STUDENT = "progress"
 
 
 @dataclass(frozen=True)
@@ -51,13 +54,42 @@ def following(path: Path) -> Listing | None:
 class Progress:
     """A missing, damaged or unwritable file never gets in a lesson's way."""
 
-    def __init__(self, home: Path) -> None:
-        self._file = home / "lessons.json"
+    def __init__(self, home: Path, name: str = "") -> None:
+        self._home, self._name = home, name
         self._records = self._load()
+
+    def change_name(self, name: str, is_same_student: bool) -> None:
+        """Another student has their own progress, and the last one's waits for their name."""
+        if self._name and name_key(name) != name_key(self._name):
+            with contextlib.suppress(OSError):
+                is_renamed = is_same_student and not self._own_file(name).exists()
+                owner = self._own_file(name if is_renamed else self._name)
+                owner.parent.mkdir(exist_ok=True)
+                self._file.replace(owner)
+        self._name = name
+        self._records = self._load()
+
+    @property
+    def _file(self) -> Path:
+        """A student has a file of their own once a name has been changed."""
+        is_shared = (self._home / _BY_STUDENT).is_dir()
+        if is_shared and (own := self._own_file(self._name)).exists():
+            return own
+        return self._home / "lessons.json"
+
+    def _own_file(self, name: str) -> Path:
+        import hashlib  # it loads OpenSSL, which start-up need not wait for
+
+        digest = hashlib.sha256(name_key(name).encode()).hexdigest()
+        return self._home / _BY_STUDENT / f"{digest[:16]}.json"
 
     def of(self, lesson: Path, student: str = "") -> Record:
         """In a personal lesson each student has a record, under the `name_key` of their name."""
-        return self._records.get(_key(lesson, student), Record())
+        key = _key(lesson, student)
+        if key in self._records:
+            return self._records[key]
+        moved = (old for old in reversed(self._records) if _was_moved(old, key))
+        return next((self._records[old] for old in moved), Record())
 
     def keep(self, lesson: Path, record: Record, student: str = "") -> None:
         # Another window may have written since this one started.
@@ -78,6 +110,17 @@ class Progress:
             return msgspec.json.decode(self._file.read_bytes(), type=dict[str, Record])
         except (OSError, ValueError, RecursionError):
             return {}
+
+
+def _was_moved(old: str, new: str) -> bool:
+    """Whether two keys are for files of one name and one student, and the old file has gone."""
+    if not old.startswith("file:") or old.rpartition("/")[2] != new.rpartition("/")[2]:
+        return False
+    from urllib.request import url2pathname  # slow to import
+
+    with contextlib.suppress(OSError):
+        return not Path(url2pathname(old.removeprefix("file:").partition("#")[0])).exists()
+    return False
 
 
 def _key(lesson: Path, student: str) -> str:

@@ -36,8 +36,8 @@ class Lessons(QObject):
         super().__init__(window)
         self.window, self.session, self.documents = window, window.session, documents
         self.playing: Playing | None = None
-        self.progress = Progress(window.home)
         self.student = kept_name(window.home)  # empty until it has been asked for
+        self.progress = Progress(window.home, self.student)
         # The buttons under the recap: a title, a hint and what it does.
         self.recap_actions: list[tuple[str, str, Callable[[], object]]] = []
         self.is_preview = False
@@ -84,8 +84,13 @@ class Lessons(QObject):
         """The student's name, which is then kept. Empty if they cancel."""
         dialog = NameDialog(self.window, self.student)
         name = dialog.name if dialog.exec() else ""
+        is_same_student = dialog.same_student.isChecked()
         dialog.deleteLater()
         if name:
+            if self.student and name_key(name) != name_key(self.student):
+                self.leave()  # the lesson in hand is recorded under the old name
+            self.progress.change_name(name, is_same_student)
+            self._invite()
             self.student = name
             keep_name(self.window.home, name)
         return name
@@ -162,13 +167,9 @@ class Lessons(QObject):
             self.playing.show_recap()
 
     def _change_name(self) -> None:
-        if (
-            self.ask_name()
-            and self.playing
-            and self.playing.lesson.personal
-            and not self.is_preview
-        ):
-            self.try_to_open(self.playing.lesson.path)
+        playing = None if self.is_preview else self.playing
+        if self.ask_name() and playing and not self.active:
+            self.try_to_open(playing.lesson.path)
 
     def _reset(self) -> None:
         if self.playing:

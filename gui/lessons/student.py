@@ -3,7 +3,7 @@
 import contextlib
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QDialogButtonBox, QLineEdit, QWidget
 
 from engine.errors import InputError
 from gui.board.formats.atomic import replacing
@@ -11,6 +11,7 @@ from gui.board.lessons.personal import MAX_NAME, name_key
 from gui.widgets.basics import box, describe, label
 
 FILE = "student.txt"
+SAME_STUDENT_HINT = "Otherwise you get your own progress, and the other name keeps its own."
 JOINERS = "\u200c\u200d"  # not printable, but Persian and Indic names need them
 
 
@@ -47,6 +48,10 @@ class NameDialog(QDialog):
         self._ok = buttons.button(kinds.Ok)
         buttons.accepted.connect(self.accept)
         buttons.rejected.connect(self.reject)
+        self._old, self._is_chosen = name_key(name), False
+        self.same_student = QCheckBox("I am only correcting my name: keep my progress")
+        describe(self.same_student, self.same_student.text(), SAME_STUDENT_HINT)
+        self.same_student.clicked.connect(self._choose)
         self.field.textChanged.connect(self._check)
         self._check()
         note = (
@@ -55,8 +60,9 @@ class NameDialog(QDialog):
         )
         rows = box(self, vertical=True, spacing=8, margin=16)
         rows.addWidget(label("Type your name as your teacher has it."))
-        for part in (self.field, label(note, "note", wrap=True), buttons):
+        for part in (self.field, self.same_student, label(note, "note", wrap=True), buttons):
             rows.addWidget(part)
+        self.same_student.setVisible(bool(name))
         self.setMinimumWidth(56 * self.fontMetrics().averageCharWidth())
 
     @property
@@ -65,3 +71,12 @@ class NameDialog(QDialog):
 
     def _check(self) -> None:
         self._ok.setEnabled(bool(self.name))
+        if not self._is_chosen:
+            from difflib import SequenceMatcher  # start-up need not wait for it
+
+            new = name_key(self.name)
+            is_alike = SequenceMatcher(None, self._old, new).ratio() > 0.8
+            self.same_student.setChecked(is_alike or new.startswith(self._old))
+
+    def _choose(self) -> None:
+        self._is_chosen = True

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from engine.errors import Cancelled
 from gui.board.lessons.format import parse_lesson
 from gui.board.lessons.personal import own_seed
+from gui.lessons.library import Progress
 from gui.lessons.student import kept_name
 
 LESSON = """
@@ -92,3 +93,54 @@ def test_moved_points_stay_in_view():
     board = parse_lesson(LESSON.replace("= 2", "= 9"), Path("mine.toml"), "A").stages[0].board
     (low, high), (least, most) = board.view[1], board.table["y"].extent
     assert low < least and most < high
+
+
+SHARED = '[[stage]]\ndata = "line"\nquestion = "What is 1 + 1?"\ncorrect = 2\n'
+
+
+def change_name(user, name):
+    answering(name)
+    user.choose("student-name")
+
+
+def answers(user):
+    stages = user.window.lessons.playing.record.stages.values()
+    return [response.text for stage in stages for response in stage.responses]
+
+
+def test_students_who_share_an_account_have_their_own_answers(user, write):
+    lessons, path = user.window.lessons, write(SHARED)
+    lessons.open(path)
+    lessons.playing.give_number("3")
+    change_name(user, "Ana Silva")
+    assert answers(user) == ["3"]
+    change_name(user, "Ben Okoye")
+    assert answers(user) == []
+    lessons.playing.give_number("2")
+    change_name(user, "ana silva")
+    assert answers(user) == ["3"]
+    change_name(user, "Ben Okoye")
+    assert answers(user) == ["2"]
+    home = user.window.home
+    assert Progress(home, kept_name(home)).of(path) == lessons.playing.record
+
+
+def test_correcting_a_name_keeps_the_answers(user, write):
+    change_name(user, "Ana Slva")
+    user.window.lessons.open(write(SHARED))
+    user.window.lessons.playing.give_number("3")
+    change_name(user, "Ana Silva")
+    assert answers(user) == ["3"]
+
+
+def test_answers_follow_a_file_that_is_moved_but_not_another_of_its_name(user, write, tmp_path):
+    lessons, path = user.window.lessons, write(SHARED, "week 1.toml")
+    lessons.open(path)
+    lessons.playing.give_number("3")
+    lessons.leave()
+    (tmp_path / "course").mkdir()
+    moved = write(SHARED, "course/week 1.toml")
+    assert not lessons.progress.of(moved).stages
+    path.unlink()
+    lessons.open(moved)
+    assert answers(user) == ["3"]
