@@ -60,7 +60,7 @@ class NameDialog(QDialog):
         )
         rows = box(self, vertical=True, spacing=8, margin=16)
         rows.addWidget(label("Type your name as your teacher has it."))
-        for part in (self.field, self.same_student, label(note, "note", wrap=True), buttons):
+        for part in (self.field, label(note, "note", wrap=True), self.same_student, buttons):
             rows.addWidget(part)
         self.same_student.setVisible(bool(name))
         self.setMinimumWidth(56 * self.fontMetrics().averageCharWidth())
