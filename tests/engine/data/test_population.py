@@ -31,8 +31,8 @@ def test_samples_scatter_about_the_true_function_by_the_stated_noise(shape):
 def test_intervals_cover_the_true_slope_at_the_highest_noise():
     population = Population(Recipe("line", noise=1))
     X, y = population.samples(4000)
-    fits = stats.linregress(X[..., 0], y, axis=1)
-    covered = np.abs(fits.slope - 0.5) < stats.t.ppf(0.975, 38) * fits.stderr
+    slope, *_, stderr = np.transpose(list(map(stats.linregress, X[..., 0], y)))
+    covered = np.abs(slope - 0.5) < stats.t.ppf(0.975, 38) * stderr
     assert covered.mean() == pytest.approx(0.95, abs=0.012)
 
 
