@@ -36,7 +36,7 @@ class Column:
     def __post_init__(self) -> None:
         self.values.flags.writeable = False
 
-    @property
+    @cached_property
     def has_values(self) -> bool:
         return not np.isnan(self.values).all()
 
