@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPoint, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
@@ -136,12 +136,14 @@ def test_the_recent_list_outlives_damage(user, saved, damage):
     assert len(user.board.table) == 3
 
 
+# Qt 6.12 deprecates the only form of the event that 6.10 has.
+@pytest.mark.filterwarnings("ignore:.*QDragEnterEvent:DeprecationWarning")
 def test_a_dropped_file_opens(user, saved):
     user.choose("new")
     content = QMimeData()
     content.setUrls([QUrl.fromLocalFile(str(saved))])
     for kind in (QDragEnterEvent, QDropEvent):
-        event = kind(QPointF(600, 300), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
+        event = kind(QPoint(600, 300), Qt.DropAction.CopyAction, content, LEFT, PLAIN)
         QApplication.sendEvent(user.window.windowHandle(), event)
     user.wait_until(lambda: len(user.board.table) == 3, seconds=5)
 
