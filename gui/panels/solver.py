@@ -65,7 +65,7 @@ def _own_options(with_slider: bool) -> list[Option]:
 
 def solver_controls(session: Session) -> Iterator[Control]:
     yield Pick(session, Spec(Offer.SOLVER, "Solver"), setting("solver"), solver_items)
-    yield Note(session, _introduction, lines=2)
+    yield Note(session, _introduction)
     yield RateSlider(session)
     for option in _own_options(with_slider=False):
         yield option_control(session, option, has_option(option))

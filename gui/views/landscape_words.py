@@ -75,5 +75,5 @@ def keys(
         what = "start (drag it)" if board.has_steps else "click to try a fit"
         listed.append(LegendEntry(what, colours.text, symbol="s", hollow=True))
     if board.has_steps and loss_slice.is_slice and roomy:
-        listed.append(LegendEntry("the path is a shadow on this slice"))
+        listed.append(LegendEntry("the path is projected onto this slice"))
     return listed
