@@ -46,7 +46,7 @@ class Newton(Solver):
 
     # How Fitboard describes it.
     key, title, phrase = "newton", "Newton", "Newton's method"
-    hint = "Jumps to the bottom of a bowl that matches the loss nearby."
+    hint = "Fits a bowl to the loss, and jumps to its bottom."
     options, is_exact, uses_hessian = (BACKTRACKING,), True, True
 
     def working(self, work: Working) -> Iterator[Line]:

@@ -122,11 +122,13 @@ class Documents(QObject):
 
     def tell_left_out(self, name: str, choice: Choice) -> None:
         """The notes follow the board's edits: a column that is now in use is not left out."""
-        first = self.session.board.roles.columns
+        first = self.session.board.roles
 
         def notes() -> str:
             board = self.session.board
-            new = [quoted(each) for each in board.roles.columns if each not in first]
+            new = [quoted(each) for each in board.roles.columns if each not in first.columns]
+            if board.roles.target != first.target:  # it is no longer the guess
+                new.append(quoted(first.target))
             kept = " ".join(note for note in choice.file_notes if not any(n in note for n in new))
             return f"{kept and f'In {name}: {kept}'} {dropped_text(board)}".strip()
 

@@ -27,6 +27,7 @@ RATES: Span = (-0.07, 1.07)
 MAX_VERTICES = 200
 MAX_STOPS = 5_000  # vertices that a dragged dot may land on
 NUDGE = 0.01
+LEAST_PLOT_WIDTH = 72
 
 
 def _rate_ticks(span: Span, room: float) -> Ticks:
@@ -141,6 +142,7 @@ class RocView(View):
         room = plot.adjusted(0, -px(4), px(6), axis - px(4))
         if plot.width() > (0.95 if plot.width() >= px(250) else 1.3) * plot.height():
             width = min(max(px(166), 0.42 * room.width()), 0.62 * room.width(), px(300))
+            width = min(width, room.width() - px(12 + LEAST_PLOT_WIDTH))
             plot.setWidth(max(1, round(min(room.width() - width - px(12), 1.5 * plot.height()))))
             matrix = QRectF(0, 0, width, min(room.height(), width))
             matrix.moveCenter(room.adjusted(plot.width() + px(12), 0, 0, 0).center())

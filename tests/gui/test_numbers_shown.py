@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from engine.data.table import Column, Dataset, Table
 from gui.board import presets, race
+from gui.board.columns import with_columns
 from gui.board.request import Request
 from gui.text.bidi import left_to_right
 from gui.text.pieces import Matrix
@@ -158,3 +159,12 @@ def test_in_a_race_each_run_has_its_own_count_of_steps(user):
         f"Gradient descent took {other:,} steps."
     )
     assert f"At step {own} of {own}," in open_tab(user, "summary").notes.text()
+
+
+def test_the_note_on_a_guessed_target_goes_with_that_target(user, tmp_path):
+    (path := tmp_path / "three.csv").write_text("a,b,c\n5,2,1\n1,3,4\n3,0,2\n4,9,8\n7,,3\n")
+    start(user, path)
+    words = user.window.documents.notice.words
+    assert '"c" is a guess' in words.text()
+    user.use(with_columns(user.board, ("a",), "b"))
+    assert words.text().startswith("Dropped 1 of 5 rows")
