@@ -213,13 +213,13 @@ def test_cancelling_either_question_keeps_the_board(user, dialogs):
 
 def test_copied_points_paste_back_exactly_and_undo(user, dialogs):
     user.load("blobs")
-    before = user.board.table
+    before = user.board
     user.keys("Ctrl+C")
     user.choose("clear")
     dialogs.expect("Fit")
     user.keys("Ctrl+V")
-    for name in before.names:
-        assert np.array_equal(user.board.table[name].values, before[name].values)
+    for column in before.table.columns:  # they are copied under the names on show
+        assert np.array_equal(user.board.table[before.name_of(column.name)].values, column.values)
     assert user.window.isWindowModified()
     user.choose("undo")
     assert len(user.board.table) == 0
