@@ -116,14 +116,14 @@ def compare_with_fresh_parts(user):
     QApplication.processEvents()  # a layout shows its new widgets only now
     # A view may choose other words for axes that it has held still, never other numbers.
     said = [(_numbers(view), _numbers(fresh[view])) for view in views]
-    said += [(_contents(tab), _contents(fresh[tab])) for tab in tabs]
+    said += [(_contents(tab), _contents(fresh[tab])) for tab in tabs if not _holds_a_mistake(tab)]
     for new in fresh.values():
         new.hide()
         new.deleteLater()
     session.close()
     session.deleteLater()
     for old, new in said:
-        assert old == new, [pair for pair in zip(old, new, strict=False) if pair[0] != pair[1]]
+        assert old == new, [each for each in (*old, *new) if each not in old or each not in new]
 
 
 def _numbers(view):
@@ -134,7 +134,8 @@ def _numbers(view):
 def _contents(tab):
     if isinstance(tab, WorkingTab):
         return tab.copied(latex=False).splitlines()
-    # The others hold a mistake that was typed, until it is corrected.
-    if tab.key == "summary" or (tab.key == "predict" and not tab.fields.problem):
-        return sorted(texts_in(tab))
-    return []
+    return sorted(texts_in(tab)) if tab.key in ("summary", "predict") else []
+
+
+def _holds_a_mistake(tab):
+    return tab.key == "predict" and tab.fields.problem
