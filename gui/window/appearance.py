@@ -71,7 +71,7 @@ class Appearance(QObject):
         return Theme(PALETTES[name], scale, weight, density, PRESENTER_LEAST_TEXT * self.presenting)
 
     def update(self) -> None:
-        if (theme := self.theme()) != self.window.theme:
+        if not self._put_off() and (theme := self.theme()) != self.window.theme:
             self.window.theme = theme
             self.changed.emit()
 
@@ -117,9 +117,15 @@ class Appearance(QObject):
 
     def _follow_window(self) -> None:
         """Leaving full screen by the system's own button leaves presenter mode too."""
-        if not (self.window.isFullScreen() or self.window.isMinimized()):
+        if not (self._put_off() or self.window.isFullScreen() or self.window.isMinimized()):
             self.present(False)
         self.update()
+
+    def _put_off(self) -> bool:
+        """A new layout would delete the control that is waiting for a dialog's answer."""
+        if is_asking := QGuiApplication.modalWindow() is not None:
+            self.after_resize.start()
+        return is_asking
 
     def _usual_size(self) -> None:
         screen = self.window.screen().availableSize()
