@@ -31,7 +31,12 @@ def band_edges(
 ) -> Path:
     """In a plane: the edges of the region where the probability may be the threshold."""
     xs, ys = np.linspace(*view[0], 80), np.linspace(*view[1], 56)
-    limits = spread.bands(section.features(xs[None, :], ys[:, None])).confidence
+    if section.is_straight(spread.best):  # then three corners give the terms everywhere
+        up, across = np.indices((len(ys), len(xs))).reshape(2, -1) / [[len(ys) - 1], [len(xs) - 1]]
+        corners = section.features(xs[[0, -1, 0]], ys[[0, 0, -1]])
+        limits = spread.bands(corners, np.array([1 - across - up, across, up])).confidence
+    else:
+        limits = spread.bands(section.features(xs[None, :], ys[:, None])).confidence
     return joined(
         # Log-odds interpolate well between the grid's points, where probabilities do not.
         contour_lines(

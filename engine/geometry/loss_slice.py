@@ -148,7 +148,7 @@ class LossSlice:
 
     @quiet
     def losses(self, thetas: Floats) -> Floats:
-        """For drawing: exact unless `is_sampled`, and then still lowest at the optimum."""
+        """On the slice: exact unless `is_sampled`, and then still lowest at the optimum."""
         if not self.is_sampled:
             return self.drawn.losses(thetas)
         losses = self._estimate(thetas)
@@ -159,7 +159,8 @@ class LossSlice:
 
     @cached_property
     def _sample(self) -> tuple[Floats, Floats]:
-        """Signed design rows from both classes, and the share that each stands for."""
+        """For rows from both classes, how the margin follows each axis and a constant; and the
+        share that each row stands for."""
         data, random = self.setup.design, np.random.default_rng(0)
         classes = [np.flatnonzero(data.y == label) for label in (0, 1)]
         picked = [
@@ -174,16 +175,17 @@ class LossSlice:
             ]
         )
         rows = np.concatenate(picked)
-        return self.objective.design(data.X[rows]).T * (2 * data.y[rows] - 1), shares
+        held = self.thetas(0.0, 0.0)
+        moves = np.vstack([np.eye(held.size)[list(self.axes)], held])
+        scores = moves @ self.objective.system.to_basis.T @ data.basis.expand(data.X[rows])
+        return scores * (2 * data.y[rows] - 1), shares
 
     def _estimate(self, thetas: Floats) -> Floats:
         signed, shares = self._sample
-        # The parameters that are held add the same to a margin at every place.
-        held = (thetas == self.centre).all(axis=0)
-        offset, signed = np.where(held, self.centre, 0.0) @ signed, signed[~held]
-        blocks = np.array_split(thetas[:, ~held], len(thetas) * len(shares) // 16_384 + 1)
+        places = np.column_stack([thetas[:, self.axes], np.ones(len(thetas))])
+        blocks = np.array_split(places, len(thetas) * len(shares) // 16_384 + 1)
         return np.concatenate(
-            [self.setup.point_loss.curve(block @ signed + offset) @ shares for block in blocks]
+            [self.setup.point_loss.curve(block @ signed) @ shares for block in blocks]
         )
 
     @cached_property

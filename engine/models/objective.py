@@ -48,6 +48,7 @@ class Objective:
         self.model, self.point_loss, self.penalties = model, point_loss, penalties
         self.rows, self.system, self.n = rows, system, rows.design.n
         self.latest: tuple[bytes, Quadratic] | None = None
+        self._made: list[Iterable[Block]] = []  # `blocks`, shared with copies once it is needed
 
     @cached_property
     @quiet
@@ -149,7 +150,7 @@ class Objective:
 
     def with_penalties(self, penalties: Strengths) -> "Objective":
         other = Objective(self.model, self.point_loss, penalties, self.rows, self.system)
-        other.blocks = self.blocks
+        other._made = self._made
         return other
 
     @cached_property
@@ -187,9 +188,11 @@ class Objective:
 
     # The data, in these coordinates.
 
-    @cached_property
+    @property
     def blocks(self) -> Iterable[Block]:
-        return self.rows.blocks(self.system)
+        if not self._made:
+            self._made.append(self.rows.blocks(self.system))
+        return self._made[0]
 
     def _each_block(self) -> Iterator[tuple[Floats, Floats, PointLoss]]:
         counts, loss = self.rows.counts, self.point_loss

@@ -92,11 +92,14 @@ class Uncertainty:
         )
 
     @np.errstate(all="ignore")
-    def bands(self, X: ArrayLike) -> Bands:
+    def bands(self, X: ArrayLike, mixtures: Floats | None = None) -> Bands:
+        """At each row of X or, if given, at each column's weighted mean of those rows' terms."""
         basis = self.best.basis
         terms = basis.expand(feature_rows(X, basis.features))
-        score = self.best.basis_coefficients @ terms
-        leverage = np.sum((self.root.T @ terms) ** 2, axis=0)
+        score, parts = self.best.basis_coefficients @ terms, self.root.T @ terms
+        if mixtures is not None:  # R has the same lengths, in as few rows as X has
+            score, parts = score @ mixtures, np.linalg.qr(parts, mode="r") @ mixtures
+        leverage = np.sum(parts**2, axis=0)
         errors = self.noise * np.sqrt(leverage), self.noise * np.sqrt(1 + leverage)
         mean, single = (self.critical * error for error in errors)
         if self.best.model.classifies:

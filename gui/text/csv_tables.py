@@ -19,6 +19,7 @@ from gui.board.leaving_out import is_left_out
 from gui.board.solution import Solution
 
 _PIECE_CELLS = 4000  # a few milliseconds' worth, so that other threads get their turn
+_LEAST_ROWS = 200  # of a column that are converted at once
 _BYTE_ORDER_MARK = "\ufeff"  # without it, Excel takes UTF-8 for a Windows code page
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r\n]")
 _SIGNED_NUMBER = re.compile(r"[+-]\d+(\.\d+)?")
@@ -115,10 +116,13 @@ def csv_pieces(columns: Sequence[Column], monitor: Monitor) -> Iterator[str]:
         names.append(name)
     yield _BYTE_ORDER_MARK + _lines([names])
     rows, length = len(columns[0].values), _PIECE_CELLS // len(columns) + 1
-    for first in range(0, rows, length):
-        monitor(first / rows)
-        cells = (_cells(column, slice(first, first + length)) for column in columns)
-        yield _lines(list(zip(*cells, strict=True)))
+    step = max(length, _LEAST_ROWS)
+    for first in range(0, rows, step):
+        cells = (_cells(column, slice(first, first + step)) for column in columns)
+        block = list(zip(*cells, strict=True))
+        for at in range(0, len(block), length):
+            monitor((first + at) / rows)
+            yield _lines(block[at : at + length])
 
 
 def _lines(rows: Sequence[Sequence[object]]) -> str:
@@ -138,7 +142,7 @@ def _cells(column: Column, rows: slice) -> list[object]:
         whole = (np.abs(values) < 1e15) & (values == np.floor(values))
         cells[whole] = values[whole].astype(np.int64)
     cells[np.isnan(values)] = ""
-    return list(cells)
+    return list(cells.tolist())
 
 
 def inert(text: str) -> str:

@@ -99,8 +99,9 @@ class LandscapeView(View):
             self.pause.start()
         rough = self.session.gesture is not None or self.pause.isActive()
         axes, splits = landscape_axes(board), region.is_wanted(board)
-        if self.memo.changed("loss_slice", fit, axes, rough, splits):
-            self.loss_slice = LossSlice(fit, axes, GESTURE_ROWS if rough else MOST_ROWS, splits)
+        wanted, old = (fit, axes, GESTURE_ROWS if rough else MOST_ROWS, splits), self.loss_slice
+        if old is None or wanted != (old.fit, old.axes, old.most_rows, old.splits):
+            self.loss_slice = LossSlice(*wanted)  # not in the memo, since it outlasts a resize
         loss_slice, rival = self.loss_slice, frame.timeline.rival
         assert loss_slice is not None
         rival = rival if rival and loss_slice.shares_terms(rival) else None

@@ -13,7 +13,7 @@ from engine.progress import monitored
 from engine.types import Monitor
 from gui.widgets.basics import box, button, describe, label
 
-PATIENCE_SECONDS = 0.08
+PATIENCE_SECONDS = 0.05
 POLL_MS = 30
 _Result = TypeVar("_Result")
 

@@ -79,12 +79,18 @@ class Coding:
 
     def extents(self, table: Table) -> tuple[Span, ...]:
         """Bounds on each column's values."""
+        if known := self._extents.get(table):
+            return known
         bounds = []
         for column in self.columns:
             spans = (m.variable.of(table).extent if m.level is None else (0.0, 1.0) for m in column)
             corners = [math.prod(corner) for corner in product(*spans)]
             bounds.append((min(corners), max(corners)))
-        return tuple(bounds)
+        return self._extents.setdefault(table, tuple(bounds))
+
+    @cached_property
+    def _extents(self) -> WeakKeyDictionary[Table, tuple[Span, ...]]:
+        return WeakKeyDictionary()
 
 
 def usable_rows(table: Table, specification: Specification) -> Mask:
