@@ -209,6 +209,7 @@ def test_each_view_is_the_same_in_a_drawing_as_in_an_animation(key):
         figure.settle()
         frame, drawing = blurred(figure.film_frame()), stills.svg(figure, 1920)
         still = figure.still(1920)
-    assert np.abs(blurred(still) - frame).max() < 45 < np.ptp(frame)
+    # Where the font has no bold face, Qt thickens it less in a larger picture.
+    assert np.abs(blurred(still) - frame).max() < 55 < np.ptp(frame)
     assert not re.search(rb"\b(nan|inf)\b", re.sub(rb'base64,[^"]*', b"", drawing))
     assert len(ElementTree.fromstring(drawing).findall(".//{*}text")) > 3
