@@ -1,5 +1,7 @@
 """What the window says about a board's columns, cells and points."""
 
+from itertools import islice
+
 import numpy as np
 
 from engine.data.dates import date_text
@@ -71,10 +73,10 @@ def held_text(board: Board) -> str:
     parts = [
         f"{board.name_of(name)} = {cell_text(board, name, value)}"
         + " (mean)" * (name in averaged and not means)
-        for name, value in held.items()
+        for name, value in islice(held.items(), 3)
     ]
-    more = f" and {len(parts) - 3} more" if len(parts) > 3 else ""
-    return f"Fit drawn at {', '.join(parts[:3])}{more}{means}" if parts else ""
+    more = f" and {len(held) - 3} more" if len(held) > 3 else ""
+    return f"Fit drawn at {', '.join(parts)}{more}{means}" if parts else ""
 
 
 def point_lines(frame: Frame, row: int) -> list[str]:
