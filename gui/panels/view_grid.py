@@ -58,7 +58,7 @@ class ViewGrid(QSplitter):
         self.side_share = side_share  # once the user has dragged the divider
         self._on: list[type[View]] = []
         self._in_sight: list[View] = []
-        self._front = ""
+        self._front, self._arranging = "", False
         self.main, self.beside = QWidget(), _Beside()
         self.beside.setObjectName("rule")
         self.beside.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
@@ -78,6 +78,19 @@ class ViewGrid(QSplitter):
         self.arrange()
 
     def arrange(self) -> None:
+        """Moving the divider calls this again, so only the outermost call lets the views draw."""
+        is_outermost, self._arranging = not self._arranging, True
+        for view in self.views.values():
+            view.hold()
+        try:
+            self._arrange()
+        finally:
+            if is_outermost:
+                self._arranging = False
+                for view in [*self.views.values()]:
+                    view.release()
+
+    def _arrange(self) -> None:
         on = views_on(self.session.board)
         others = [kind for kind in on if kind is not DataView]
         if len(added := [kind for kind in on if kind not in self._on]) == 1:
@@ -146,6 +159,7 @@ class ViewGrid(QSplitter):
     def _view(self, kind: type[View]) -> View:
         if kind.key not in self.views:
             view = self.views[kind.key] = kind(self.session, self.theme)
+            view.hold()
             view.setParent(self.main if kind is DataView else self.beside)
             ViewHeader(view)
         return self.views[kind.key]

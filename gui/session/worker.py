@@ -127,6 +127,7 @@ class Worker(QObject):
     def _start(self) -> None:
         self._running, self._waiting = self._waiting, None
         if self._running:
+            stand_aside()  # whatever asked for the job may have more to draw
             self._timer.start()
             self._running.start()
 

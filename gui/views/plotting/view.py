@@ -67,6 +67,7 @@ class View(Plot):
         super().__init__(theme)
         self.session = session
         self._subject: object = None
+        self._is_held = self._is_stale = False
         self._gesture: Gesture | None = None
         self.has_focus_ring = False
         describe(self, self.title)
@@ -197,7 +198,19 @@ class View(Plot):
         super().showEvent(event)
         self._redraw()
 
+    def hold(self) -> None:
+        """Put off redrawing until `release`, for one who moves or resizes it several times."""
+        self._is_held = True
+
+    def release(self) -> None:
+        self._is_held = False
+        if self._is_stale and self.isVisible():
+            self._redraw()
+
     def _redraw(self) -> None:
+        self._is_stale = self._is_held
+        if self._is_held:
+            return
         self.memo.forget()
         self._headings.reset()
         self.reserve_legend()
