@@ -162,7 +162,7 @@ def test_progress_from_before_lesson_2_grew_keeps_its_stages(tmp_path):
     assert [s.title for s in lesson.stages if record.standing(s) is Standing.DONE] == [
         "Which way lowers the loss?",
         "Put the points in a matrix",
-        "More than one solution",
+        "Points with the same x",
     ]
 
 
