@@ -51,6 +51,7 @@ class ProseView(QWidget):
         self.document.setUndoRedoEnabled(False)
         self.lines_shown: int | None = None  # None for all
         self._built_for: int | None = None
+        self._measured: set[int] = set()  # the widths at which these pieces are in `_tallest`
         self._tallest: dict[int, int] = {}  # by width
         policy = QSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Minimum)
         policy.setHeightForWidth(True)
@@ -64,6 +65,7 @@ class ProseView(QWidget):
             return
         before = self.heightForWidth(self.width())
         self.pieces, self._built_for = tuple(pieces), None
+        self._measured.clear()
         self.setAccessibleName(self.text())
         if self.heightForWidth(self.width()) != before or not self.isVisible():
             self.updateGeometry()
@@ -88,13 +90,16 @@ class ProseView(QWidget):
     def clear(self) -> None:
         self.set(())
         self._tallest.clear()
+        self._measured.clear()
         self.updateGeometry()
 
     def heightForWidth(self, width: int) -> int:
         """It never shrinks until cleared, so a changing number cannot shake what is below it."""
-        self._build(width)
-        height = math.ceil(self.document.size().height()) if self.pieces else 0
-        self._tallest[width] = max(height, self._tallest.get(width, 0))
+        if width not in self._measured:  # a layout asks about several widths, many times each
+            self._measured.add(width)
+            self._build(width)
+            height = math.ceil(self.document.size().height()) if self.pieces else 0
+            self._tallest[width] = max(height, self._tallest.get(width, 0))
         return self._tallest[width]
 
     def sizeHint(self) -> QSize:
