@@ -19,7 +19,7 @@ from gui.board.lessons.moment import Moment
 from gui.board.lessons.prose import Piece
 from gui.board.lessons.questions import MAX_TYPED
 from gui.lessons.attempt import Phase
-from gui.lessons.feedback import BREAK, lead, on_answer, on_move, your_guess
+from gui.lessons.feedback import BREAK, lead, on_answer, on_move, on_outcome, your_guess
 from gui.lessons.playing import Playing
 from gui.lessons.prose_view import ProseView
 from gui.text.lesson_text import filled
@@ -72,7 +72,7 @@ class Card(QFrame):
         if phase is Phase.SEE or phase is not self._phase:
             stand_in = "" if phase is Phase.SEE else WIDE_NUMBER
             after = filled(stage.after, met if stage.task else asked, stand_in)
-            self.outcome.set(_trimmed(self._outcome(on_answer(attempt, asked, stand_in), after)))
+            self.outcome.set(_trimmed(self._outcome(on_outcome(attempt, asked, stand_in), after)))
         if phase is not self._phase:
             self._phase = phase
             self.field.clearFocus()  # or it goes to “Try again”, for the next key to press

@@ -4,7 +4,7 @@ from engine.numerals import number
 from gui.board.lessons.expressions import evaluate
 from gui.board.lessons.lesson import Guess, NumberQuestion, Stage
 from gui.board.lessons.moment import Moment
-from gui.board.lessons.prose import Piece
+from gui.board.lessons.prose import Piece, plain
 from gui.board.lessons.record import Response, StageRecord
 from gui.lessons.attempt import Attempt
 from gui.text.lesson_text import NO_VALUE, filled
@@ -27,6 +27,22 @@ def on_answer(attempt: Attempt, moment: Moment, stand_in: str = "") -> list[Piec
     if attempt.is_told and not (response and response.is_right):
         pieces += [BREAK] * bool(pieces) + [lead(f"The answer is {_right(question, moment)}. ")]
     return pieces
+
+
+def on_outcome(attempt: Attempt, moment: Moment, stand_in: str) -> list[Piece]:
+    """The mark as the card's last face has it. That face sets the card's height from the start."""
+    stage, response = attempt.stage, attempt.response
+    if (guess := stage.guess) and response and not attempt.is_marked:
+        # The longest of all the marks, or the card's height would show whether the guess is right.
+        responses = (Response(text, at == guess.correct) for at, text in enumerate(guess.choices))
+        marks = (_on_choice(guess, each, moment, stand_in) for each in responses)
+        return max(marks, key=lambda mark: len(plain(tuple(mark))))
+    if stage.number_question and stage.task and response and response.is_right:
+        return []  # beside the task's own numbers, it would seem to be about them
+    mark = on_answer(attempt, moment, stand_in)
+    if stage.question and not stage.task:
+        return [*filled(stage.question.question, moment, stand_in), BREAK, *mark]
+    return mark
 
 
 def _on_choice(guess: Guess, response: Response | None, m: Moment, stand_in: str) -> list[Piece]:

@@ -71,6 +71,7 @@ class Lessons(QObject):
         record = self.progress.of(path, name_key(lesson.student))
         if stage is None:
             stage = record.stage if 0 <= record.stage < len(lesson.stages) else 0
+        self.documents.notice.say("")  # it was about the board that the lesson replaces
         self._play(lesson, stage, record, is_preview=False)
 
     def preview(self, lesson: "Lesson", stage: int) -> None:

@@ -166,7 +166,7 @@ def test_a_typed_number_is_marked_on_the_stage_as_it_began(user, student):
     student.types("7.06")
     assert student.reads.endswith("✗ 7.06 is not right. ")
     student.types("6,95")
-    assert student.reads == "✓ 6,95 is right. Three steps of 2." and student.is_green
+    assert student.reads.endswith("✓ 6,95 is right. Three steps of 2.") and student.is_green
     assert student.saved.stages["Predict"].responses == (
         Response("6", False, 6, "3 * slope"),
         Response("7.06", False, 7.06),
@@ -177,7 +177,7 @@ def test_a_typed_number_is_marked_on_the_stage_as_it_began(user, student):
 def test_a_number_that_was_shown_is_recorded(user, student):
     student.open(1)
     user.press("Show me")
-    assert student.reads.startswith("The answer is 7.") and not student.is_green
+    assert "\nThe answer is 7." in student.reads and not student.is_green
     assert student.standing is Standing.LOOK_AGAIN and student.saved.stages["Predict"].reveals == 1
 
 
@@ -273,11 +273,13 @@ def test_revealing_the_fit_gives_the_answer_and_records_none(user, write):
     student = Student(user, write(HIDDEN))
     assert user.frame.fit is None and student.reads.startswith("Guess first.")
     user.keys("Q")
-    assert student.reads == "The answer is “Yes”.\nIts slope is 2." and not student.saved.stages
+    assert (
+        student.reads.endswith("The answer is “Yes”.\nIts slope is 2.") and not student.saved.stages
+    )
     user.press("Try again")
     assert user.frame.fit is None
     user.press("Yes")
-    assert student.reads == "✓ You guessed right. Its slope is 2."
+    assert student.reads == "Will the line rise?\n✓ You guessed right. Its slope is 2."
     user.press("Next ›")
     assert not student.reads
     user.keys("Q")
@@ -293,3 +295,39 @@ def test_a_task_follows_the_playhead_along_the_samples(user, write):
     assert student.standing is Standing.NOT_DONE
     user.keys("End")
     assert student.standing is Standing.DONE and student.is_green
+
+
+def test_the_cards_height_does_not_mark_a_guess(user, write):
+    heights = []
+    for choice in ("Yes", "No"):
+        long = LESSON.replace("Misses are squared.", "Misses are squared. " * 12)
+        student = Student(user, write(long, f"{choice}.toml"))
+        user.press(choice)
+        heights.append(student.panel.card.height())
+    student.tips()
+    assert heights == [student.panel.card.height()] * 2
+
+
+def test_a_question_with_no_task_stays_on_show_with_its_mark(student):
+    student.open(1)
+    student.types("7")
+    assert student.reads == "What is ŷ at x = 3?\n✓ 7 is right. Three steps of 2."
+
+
+def test_a_right_number_is_not_repeated_beside_what_the_task_showed(user, write):
+    asking = LESSON.replace(
+        'task = "Fit it."', 'task = "Fit it."\nquestion = "1 + 1?"\ncorrect = 2'
+    )
+    student = Student(user, write(asking + 'after = "The slope is {slope}."'))
+    student.open(2)
+    student.types("2")
+    assert student.reads.startswith("✓ 2 is right.")
+    user.use(user.board.with_settings(start=(2.0, 1.0)))
+    assert student.reads == "✓ Done. The slope is 2."
+
+
+def test_a_notice_about_the_users_board_does_not_stay_under_a_lesson(user, student):
+    notice = student.lessons.documents.notice
+    notice.say("No target was named.")
+    student.open(0)
+    assert not notice.isVisible()
