@@ -41,8 +41,11 @@ def _task_options(board: Board) -> list[Item]:
 
 @guarded
 class Strip(QWidget):
-    def __init__(self, session: Session, commands: Commands, theme: Theme) -> None:
+    def __init__(
+        self, session: Session, commands: Commands, theme: Theme, has_settings: bool = True
+    ) -> None:
         super().__init__()
+        self._has_settings = has_settings
         self.session, self.memo = session, Memo()
         self.classes = ClassPicker(session, theme, worded=False)
         self.groups = GroupPicker(session, theme)
@@ -93,7 +96,7 @@ class Strip(QWidget):
             for tool in self.tools:
                 tool.setVisible(self._has_tools)
             for each in self.controls:
-                each.hide() if self._has_tools else each.refresh(frame)
+                each.refresh(frame) if self._has_settings and not self._has_tools else each.hide()
             # Short of room, give up what the drawer or a key can do as well.
             for spare in (*self.controls, *reversed(self.tools)):
                 if self.row.minimumSize().width() > self.width():

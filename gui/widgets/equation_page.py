@@ -15,6 +15,7 @@ from gui.widgets.typeset import Formula, maths_font, typeset
 TEXT_PX, HALL_TEXT_PX = 16, 20
 ZOOMS = (2.0, 1.75, 1.5, 1.4, 1.3, 1.2, 1.1, 1.0)  # the page is as large as its room allows
 SQUEEZED = 0.9  # only where it saves turning a page
+HALL_ZOOMS = (0.9, 0.8, 0.75)  # a clicker cannot scroll, so enlarged type gives way
 MARGIN = 12
 WRAPPED = Qt.TextFlag.TextWordWrap
 # In ems:
@@ -117,6 +118,11 @@ class EquationPage(Sheet):
                 self._pages = pages
             else:
                 self.zoom = 1.0
+        for zoom in HALL_ZOOMS:
+            is_legible = zoom * self.em >= self.theme.px(TEXT_PX)
+            if is_legible and zoom < self.zoom and not all(map(self._fit, self._pages)):
+                self.zoom = zoom
+                self._pages = self._divided(self._blocks(self.room.width() / zoom), bool(current))
         self.page_count = len(self._pages)
         if current != self._current:
             has_current = [any(b.equation.current for b in page) for page in self._pages]

@@ -34,7 +34,9 @@ class Workspace(QWidget):
         guide: QWidget | None,
         footer: QWidget | None = None,
     ) -> None:
-        """`guide` is a lesson's panel, and `footer` takes the place of the transport."""
+        """`guide` is a lesson's panel, and `footer` takes the place of the transport, for a
+        board whose settings cannot be changed.
+        """
         super().__init__(window)
         session, commands, theme = window.session, window.commands, window.theme
         self.appearance, self.guide, presenting = appearance, guide, appearance.presenting
@@ -47,7 +49,11 @@ class Workspace(QWidget):
         self.side.setFixedWidth(width)
         self.choices = drawer_views(session, commands, theme)
         self.side.rows.insertWidget(0, self.choices)
-        self.toolbar = (Strip if presenting else Toolbar)(session, commands, theme)
+        self.toolbar = (
+            Strip(session, commands, theme, has_settings=footer is None)
+            if presenting
+            else Toolbar(session, commands, theme)
+        )
         self.pen_bar = PenBar(commands, theme)
         self.pen_bar.setFixedHeight(self.toolbar.height())
         self.view_grid = ViewGrid(session, theme, appearance.chosen.side_share)

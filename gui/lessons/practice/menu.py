@@ -14,6 +14,8 @@ from gui.widgets.theme import Theme
 if TYPE_CHECKING:
     from gui.lessons.practice.practising import Practising
 
+FIXED_BOARD = "The points and the settings are part of the problem. To change them, leave Practice."
+
 
 class Practice(QObject):
     started_or_ended = Signal()  # the window must make or drop the panel and the working
@@ -42,6 +44,8 @@ class Practice(QObject):
         self.lessons.leave()
         self.practising = Practising(self.session, Tally(self.window.home))
         self.practising.displaced.connect(self._end)
+        notice = self.lessons.documents.notice
+        self.practising.refused.connect(lambda: notice.say(FIXED_BOARD))
         self.started_or_ended.emit()
         self.practising.posed.emit()
 
@@ -66,4 +70,6 @@ class Practice(QObject):
 
     def _end(self) -> None:
         self.practising = None
+        if (notice := self.lessons.documents.notice).fixed == FIXED_BOARD:
+            notice.say("")
         self.started_or_ended.emit()

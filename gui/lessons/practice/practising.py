@@ -15,6 +15,7 @@ class Practising(QObject):
     posed = Signal()  # there is a new problem
     restyled = Signal()  # the same problem, in another notation or loss scale
     changed = Signal()
+    refused = Signal()  # a change to the problem's board was taken back
     displaced = Signal()  # the window has another board now, and this has stopped
 
     attempt: Attempt
@@ -109,3 +110,4 @@ class Practising(QObject):
             self.restyled.emit()
         elif session.board.question != self._question:
             self._show_board()  # or the board would no longer be the problem's
+            self.refused.emit()

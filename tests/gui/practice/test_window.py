@@ -218,3 +218,14 @@ def test_the_panel_fits_a_small_window(user):
     side = user.window.workspace.side
     assert side.widget().width() <= side.viewport().width()
     assert panel(user).minimumSizeHint().width() <= panel(user).width()
+
+
+def test_presenting_offers_no_setting_and_says_why_one_is_taken_back(user):
+    start(user, "descent")
+    user.keys("F5")
+    assert not any(each.isVisible() for each in user.window.workspace.toolbar.controls)
+    notice = user.window.lessons.documents.notice
+    user.use(user.board.with_settings(ridge=1.0))
+    assert user.board.settings.ridge == 0 and "leave Practice" in notice.words.text()
+    user.choose("practice")
+    assert not notice.isVisible()

@@ -4,6 +4,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
+from gui.lessons.library import built_in
 from gui.panels.tabs import TABS
 from gui.views.topics import TOPICS
 from tests.gui.user import LEFT, PLAIN
@@ -167,3 +168,20 @@ def test_minimising_keeps_presenter_mode(hall):
     window.showMinimized()
     hall.wait_until(lambda: not window.appearance.after_resize.isActive())
     assert window.appearance.presenting
+
+
+def test_each_part_of_the_normal_equations_fits_the_screen(hall, monkeypatch):
+    monkeypatch.setattr(hall.window, "isFullScreen", lambda: True)
+    hall.window.showNormal()
+    hall.window.resize(1280, 720)
+    hall.settle()
+    hall.window.appearance.update()
+    hall.window.lessons.open(next(each.path for each in built_in() if each.is_lecture), 5)
+    hall.settle()
+    for _ in range(4):
+        tab = hall.tab("working")
+        hall.wait_until(lambda tab=tab: not tab.work.busy and tab.equation_page.blocks, 10)
+        assert hall.window.appearance.presenting
+        assert tab.scroller.verticalScrollBar().maximum() == 0
+        assert tab.scroller.horizontalScrollBar().maximum() == 0
+        hall.keys("Right")
