@@ -37,7 +37,7 @@ WIDEST_MARGIN = 12.0
 MOST_JUMPS, LEAST_JUMP = 3, 1.9  # of the residuals' range during a run
 NATURAL = " (natural log)"
 RESIDUAL_WORDS = "The residual r is the miss: value − prediction.", "r = value − prediction"
-MARGIN_WORDS = "The margin z is how far a point is on its own side.", "z: how far on its own side"
+MARGIN_WORDS = "The margin z is positive on the correct side.", "z > 0 on the correct side"
 
 
 def _abscissa(assessment: Assessment) -> Floats:
