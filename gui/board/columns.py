@@ -75,7 +75,7 @@ def _arranged(board: Board, old: Board) -> Board:
     features, target, categories = roles.features, roles.target, roles.categories(board.table)
     column = board.table[target]
     is_bare = not (roles.trials or roles.target_transform) and column.kind is Kind.NUMBER
-    if target != old.roles.target and is_bare and _is_zeros_and_ones(column):
+    if target != old.roles.target and is_bare and is_zeros_and_ones(column):
         board = replace(board, table=board.table.with_column(replace(column, kind=Kind.CLASS)))
     across, group = across_and_group(features, categories, roles.across)
     # A new category is shown at once, as groups.
@@ -101,7 +101,7 @@ def _arranged(board: Board, old: Board) -> Board:
     return _with_axis_ranges(board)
 
 
-def _is_zeros_and_ones(column: Column) -> bool:
+def is_zeros_and_ones(column: Column) -> bool:
     return column.extent == (0, 1) and not ((column.values > 0) & (column.values < 1)).any()
 
 

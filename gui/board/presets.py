@@ -20,7 +20,9 @@ from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Role
 from gui.board.columns import (
     across_and_group,
     fitted_to_data,
+    is_zeros_and_ones,
     only_tells_rows_apart,
+    with_columns,
 )
 from gui.board.groups import CANVAS_GROUP, with_canvas_groups
 from gui.board.keys import Shown
@@ -145,6 +147,8 @@ def with_task(board: Board, model: str, plane: bool) -> Board:
         if not MODELS[model].classifies:  # successes out of trials have no linear fit here
             return board
         target = roles.target
+    elif MODELS[model].classifies and (outcome := _outcome_among_features(board)):
+        return with_columns(board, roles.features, outcome).with_settings(model=model)
     elif MODELS[model].classifies:
         board, target = _class_target(board, features)
         board = board.with_roles(label=target)
@@ -184,6 +188,16 @@ def _with_empty_column(board: Board, stem: str, kind: Kind) -> tuple[Board, str]
         name += "′"
     column = Column(name, np.full(len(board.table), np.nan), kind)
     return replace(board, table=board.table.with_column(column)), name
+
+
+def _outcome_among_features(board: Board) -> str | None:
+    """The last feature of 0s and 1s, in a loaded table that has no classes otherwise."""
+    roles, table = board.roles, board.table
+    others = (column for column in table.columns if column.name not in roles.features)
+    if board.drawn or len(roles.features) < 2 or any(c.kind is Kind.CLASS for c in others):
+        return None
+    numbers = (name for name in roles.features[::-1] if name not in board.coding.levels)
+    return next((name for name in numbers if is_zeros_and_ones(table[name])), None)
 
 
 def _class_target(board: Board, features: tuple[str, ...]) -> tuple[Board, str]:

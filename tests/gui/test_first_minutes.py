@@ -100,6 +100,17 @@ def test_logistic_takes_the_outcome_that_an_import_would(user, features):
     assert user.board.roles.target == "passed"
 
 
+def test_logistic_finds_an_outcome_of_zeros_and_ones_among_the_features(user):
+    admit, gpa = np.array([0.0, 1, 0, 1, 1, 0]), np.array([2.9, 3.1, 3.3, 3.6, 3.9, 3.0])
+    table = Table((Column("admit", admit), Column("gpa", gpa), Column("rank", np.arange(6.0) % 4)))
+    user.use(presets.from_dataset(Dataset(table, ("admit", "gpa"), "rank")))
+    user.press("Logistic")
+    assert (user.board.roles.target, user.board.roles.features) == ("admit", ("gpa",))
+    assert user.board.classifies and user.frame.fit.optimum.coefficients[0] > 0
+    user.keys("Ctrl+Z")
+    assert user.board.roles.target == "rank"
+
+
 def test_points_can_be_typed_from_the_empty_canvas(user):
     assert user.view().typing.isVisible()
     user.view().typing.click()
