@@ -70,7 +70,8 @@ class ViewGrid(QSplitter):
             part.setMinimumWidth(theme.px(LEAST_WIDTH))
             self.addWidget(part)
         self.tabs.picked.connect(self.bring_forward)
-        self.beside.resized.connect(self.arrange)
+        # Not `arrange`: new sizes in the middle of the splitter's layout strand its handle.
+        self.beside.resized.connect(self._fill_beside)
         self.splitterMoved.connect(self._remember_divider)
         # Before the views hear of a new board, so that those it turns off never draw it.
         session.board_changed.connect(self.arrange)
@@ -104,6 +105,11 @@ class ViewGrid(QSplitter):
             share = self.side_share or SIDE_SHARES[columns - 1]
             side = max(least, round(self.width() * share))
             self.setSizes([self.width() - 1 - side, side])
+        self._fill_beside()
+
+    def _fill_beside(self) -> None:
+        others = [kind for kind in self._on if kind is not DataView]
+        columns = self._columns(len(others))
         state = others, columns, self.beside.size(), self._front, self.options.least_height
         if self.memo.changed("places", state):
             self._place(others, columns)

@@ -12,6 +12,8 @@ from PySide6.QtWidgets import QAbstractButton, QAbstractScrollArea, QCheckBox
 from engine.solvers.solver import SOLVERS
 from gui.panels.switches import SWITCHED
 from gui.views.catalogue import side_views
+from gui.views.plotting.captions import Heading, wrapped
+from gui.views.plotting.headings import Headings
 from gui.views.plotting.items import Label
 from gui.views.plotting.tags import Tags
 from gui.views.topics import TOPICS
@@ -53,6 +55,12 @@ def assert_readable(view):
     for one, other in combinations(texts_on(view), 2):
         assert not one.adjusted(1, 1, -1, -1).intersects(other), view.key
     if view.has_axes:
+        if view.y_axis.label.isVisible():
+            margin = view.y_axis.label.document().documentMargin()
+            assert (
+                view.y_axis.label.sceneBoundingRect().top() + margin
+                >= view.subheading.rect.bottom()
+            )
         across = [(view.to_screen(at, 0).x(), text) for at, text in view.x_axis.marks]
         for (x, text), (next_x, next_text) in pairwise(across):
             widths = metrics.horizontalAdvance(text) + metrics.horizontalAdvance(next_text)
@@ -188,6 +196,22 @@ def test_a_long_equation_wraps_in_the_same_type(user):
     assert user.view().box.geometry().top() == top
 
 
+def test_a_wrapped_line_takes_every_term_that_fits(user):
+    metrics, first = user.view().heading.metrics, "ŷ = 1.5 a + 2.5 b"
+    width = metrics.horizontalAdvance(first) + 1
+    assert wrapped(f"{first} − 3.5 c + 4", metrics, width, 2) == [first, "− 3.5 c + 4"]
+
+
+def test_updating_does_not_lie_over_a_long_heading(user):
+    first, second = Heading(user.view().theme, 1), Heading(user.view().theme, 1)
+    first.set("bias² 0.000193 + variance 0.0139 + noise 0.109 = 0.123")
+    second.set("updating…")
+    headings = Headings(first, second)
+    headings.grow(270, 400)
+    headings.place(QRectF(0, 0, 270, 400))
+    assert second.rect.top() >= first.rect.bottom()
+
+
 def test_an_overlay_has_its_options_under_the_plot(user):
     user.load("line")
     user.press("Nearest neighbours (KNN)")
@@ -216,3 +240,11 @@ def test_marks_that_go_leave_no_pixels(user):
     view = user.view("margins")
     on_screen = user.window.screen().grabWindow(user.window.winId()).copy(place(view)).toImage()
     assert on_screen == view.grab().toImage().convertToFormat(on_screen.format())
+
+
+def test_the_divider_stays_between_the_plots_when_the_columns_change(user):
+    grid = user.window.workspace.view_grid
+    resize(user, (1280, 720))
+    for height in (400, 560, 400, 560):
+        grid.parentWidget().resize(grid.width(), height)
+        assert abs(grid.handle(1).geometry().center().x() - grid.main.width()) <= 1

@@ -114,6 +114,13 @@ class Axis(pg.AxisItem):  # type: ignore[misc]
         cached(self)
         cached(self.label)
 
+    def resizeEvent(self, event: object = None) -> None:
+        """A title that is longer than its axis reaches below it, clear of the headings above."""
+        super().resizeEvent(event)
+        if self.orientation == "left" and self.label is not None:
+            margin = self.label.document().documentMargin()
+            self.label.setY(max(self.label.y(), self.label.boundingRect().width() - 2 * margin))
+
     def lay_out(self, title: str, span: Span, length: float) -> None:
         """Choose ticks for `span` over `length` pixels, and take the room that they need."""
         metrics, theme = self._metrics, self.theme

@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import pyqtgraph as pg
@@ -33,23 +33,33 @@ class LegendEntry:
     hollow: bool = False
 
 
+def _start_that_fits(
+    text: str, metrics: QFontMetricsF, width: float, ended: Callable[[str], str]
+) -> str:
+    """The most whole terms or clauses, or else words, that fit once they are `ended`."""
+    for breaks in (r"(?<= [+−]) |(?<=[;:,]) ", " "):
+        ends = [found.start() for found in re.finditer(breaks, text[:400])]
+        fitting = bisect(ends, width, key=lambda end: metrics.horizontalAdvance(ended(text[:end])))
+        if fitting:
+            return ended(text[: ends[fitting - 1]])
+    return ""
+
+
 def cut_to_fit(text: str, metrics: QFontMetricsF, width: float) -> str:
     """Drop whole terms or clauses from the end, or else whole words: never part of a number."""
     if metrics.horizontalAdvance(text) <= width:
         return text
-    for breaks in (r"(?<= [+−]) |(?<=[;:,]) ", " "):
-        ends = [found.start() for found in re.finditer(breaks, text[:400])]
-        fitting = bisect(ends, width, key=lambda end: metrics.horizontalAdvance(text[:end] + " …"))
-        if fitting:
-            return text[: ends[fitting - 1]] + " …"
+    if start := _start_that_fits(text, metrics, width, lambda start: start + " …"):
+        return start
     return metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
 
 
 def wrapped(text: str, metrics: QFontMetricsF, width: float, most: int) -> list[str]:
     """In so many lines at most, of which the last is cut if need be."""
     lines: list[str] = []
-    while len(lines) < most - 1 and (line := cut_to_fit(text, metrics, width)).endswith(" …"):
-        if not (line := line.removesuffix(" …").rstrip(" +−")):  # a sign stays with its number
+    while len(lines) < most - 1 and metrics.horizontalAdvance(text) > width:
+        # A sign stays with its number.
+        if not (line := _start_that_fits(text, metrics, width, lambda start: start.rstrip(" +−"))):
             break
         lines.append(line)
         text = text[len(line) :].strip()

@@ -27,7 +27,8 @@ class Headings:
     def grow(self, width: float, height: float) -> None:
         """Take the lines that the texts now need in a view of this size."""
         first, second = self.first, self.second
-        texts = first.outline, second.outline
+        # "updating…" alone is a text like any other, or it would lie over the first.
+        texts = first.outline, second.outline or second.text
         if self._measured == (texts, width):
             return
         self._measured = texts, width
