@@ -29,7 +29,9 @@ def fit(tmp_path, capsys):
 
     def run(*options, table=None, path=None):
         if path is None:
-            (path := tmp_path / "t.csv").write_text(table or survey().to_csv(index=False))
+            (path := tmp_path / "t.csv").write_bytes(
+                (table or survey().to_csv(index=False)).encode()
+            )
         code, text = main.main(["fit", str(path), *options]), "".join(capsys.readouterr())
         assert main.main(["fit", str(path), *options, "--json"]) == code
         assert not re.search(r"\b(nan|inf|None)\b", text)

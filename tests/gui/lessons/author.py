@@ -4,6 +4,7 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
+from tests.gui.menus import submenu
 from tests.gui.user import LEFT, PLAIN
 
 
@@ -69,7 +70,7 @@ class Author:
         for title in titles:
             menu.aboutToShow.emit()
             (action,) = (each for each in menu.actions() if each.text() == title)
-            menu = action.menu() if title is not titles[-1] else None
+            menu = submenu(action) if title is not titles[-1] else None
         action.trigger()
         self.user.settle()
 
