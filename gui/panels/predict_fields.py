@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QWidget
 
 from engine.data.table import Kind
@@ -17,6 +17,8 @@ from gui.text.bidi import left_to_right
 from gui.text.prediction import value_text
 from gui.widgets.basics import DropDown, box, control, describe, label
 from gui.widgets.theme import Theme
+
+FIELDS_AT_ONCE = 50  # the rest follow, so that a wide table does not hold up the window
 
 
 class PredictFields(QWidget):
@@ -32,6 +34,10 @@ class PredictFields(QWidget):
         self._problems: dict[str, str] = {}  # those that have been reported
         self._values: dict[str, float] = {}
         self._page = QWidget()
+        self._grid = QGridLayout(self._page)
+        self._unfinished: Board | None = None  # the board that is still short of fields
+        self._later = QTimer(self, singleShot=True, interval=10)
+        self._later.timeout.connect(self._go_on)
         self._rows = box(self, vertical=True, spacing=theme.px(4), margin=theme.px(8))
         self._rows.addWidget(label("Predict at", "heading"))
         self._rows.addWidget(self._page)
@@ -47,12 +53,18 @@ class PredictFields(QWidget):
             for name in values
         ]
         if self.memo.changed("fields", kinds):
-            self._build(board)
+            self._clear()
+        added = board.roles.features[len(self.fields) :][:FIELDS_AT_ONCE]
+        for name in added:
+            self._add(board, name)
+        if len(self.fields) < len(values):
+            self._unfinished = board
+            self._later.start()
         old, self._values = self._values, dict(values)
         for name, field in self.fields.items():
             if isinstance(field, DropDown):
                 field.setCurrentIndex(sorted(choices(board, name)).index(values[name]))
-            elif values[name] != old.get(name):
+            elif name in added or values[name] != old.get(name):
                 self._show(name, field)
 
     def start_typing(self) -> None:
@@ -60,29 +72,36 @@ class PredictFields(QWidget):
             field.setFocus()
             field.selectAll()
 
-    def _build(self, board: Board) -> None:
+    def _go_on(self) -> None:
+        board, unfinished, self._unfinished = self.session.board, self._unfinished, None
+        if unfinished and unfinished.question.data == board.question.data:
+            self.follow(board, self._values)
+
+    def _clear(self) -> None:
         page, self.fields, self._problems, self._values = QWidget(), {}, {}, {}
-        grid = QGridLayout(page)
+        self._grid = grid = QGridLayout(page)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(self.theme.px(4))
         grid.setColumnStretch(1, 1)
-        for row, name in enumerate(board.roles.features):
-            shown, title = board.name_of(name), label()
-            short = title.fontMetrics().elidedText(
-                shown, Qt.TextElideMode.ElideRight, self.theme.px(64)
-            )
-            title.setText(left_to_right(f"{short} ="))
-            describe(title, shown, shown)
-            self.fields[name] = field = self._field(board, name)
-            field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-            grid.addWidget(title, row, 0, Qt.AlignmentFlag.AlignRight)
-            grid.addWidget(field, row, 1)
         self._rows.replaceWidget(self._page, page)
         for widget in self._page.findChildren(QLineEdit):
             widget.blockSignals(True)  # losing the focus would take its text for the new board
         self._page.hide()
         self._page.deleteLater()
         self._page = page
+
+    def _add(self, board: Board, name: str) -> None:
+        row = len(self.fields)
+        shown, title = board.name_of(name), label()
+        short = title.fontMetrics().elidedText(
+            shown, Qt.TextElideMode.ElideRight, self.theme.px(64)
+        )
+        title.setText(left_to_right(f"{short} ="))
+        describe(title, shown, shown)
+        self.fields[name] = field = self._field(board, name)
+        field.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._grid.addWidget(title, row, 0, Qt.AlignmentFlag.AlignRight)
+        self._grid.addWidget(field, row, 1)
 
     def _field(self, board: Board, name: str) -> QLineEdit | DropDown:
         title = f"Predict at {board.name_of(name)}"

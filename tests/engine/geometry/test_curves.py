@@ -3,8 +3,10 @@ import pytest
 
 import engine
 from engine import Predictor
+from engine.geometry.confidence_bands import band_edges
 from engine.geometry.curves import feet_on_boundary, fitted_curve, level_lines
 from engine.geometry.section import Section
+from engine.statistics.inference import uncertainty
 from gui.board.presets import high_against_low
 from gui.board.thinning import thin
 
@@ -63,3 +65,21 @@ def test_thinning_keeps_outliers_and_counts_every_point():
     thinned = thin(x, y, (x > 0).astype(float), VIEW, 500)
     assert 777 in thinned.rows and len(thinned.rows) <= 520
     assert thinned.counts.sum(axis=(1, 2)).tolist() == [(x <= 0).sum(), (x > 0).sum(), 0]
+
+
+def test_a_flat_plane_has_the_scores_of_its_places():
+    predictor = Predictor.from_parameters("logistic", [2, -3, 0.5, 1], 3)
+    xs, ys = np.linspace(*VIEW[0], 7), np.linspace(*VIEW[1], 4)
+    scores = Section((0.0, 5.0, 0.0), 2, 0).scores(predictor, xs, ys)
+    assert scores == pytest.approx(0.5 * xs + 2 * ys[:, None] - 15 + 1)
+
+
+def test_the_edges_of_a_straight_band_have_a_limit_at_the_threshold():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(300, 4)) * 3
+    fit = engine.fit(X, X @ [1, -1, 0.5, 0] + random.logistic(size=300) > 0, model="logistic")
+    spread, section = uncertainty(fit), Section((0.0, 0.0, 1.0, -2.0), 0, 1)
+    x, y = band_edges(spread, section, VIEW, 0.3)
+    limits = np.array(spread.bands(section.features(x[~np.isnan(x)], y[~np.isnan(x)])).confidence)
+    assert limits.shape[1] > 100
+    assert np.abs(limits - 0.3).min(axis=0).max() < 1e-3
