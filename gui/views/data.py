@@ -73,7 +73,9 @@ class DataView(View):
             marked = [f"{text}   updating…".strip() for text in (equation, shorter)]
             self.heading.set(marked[0], self.theme.palette.muted, marked[1])
         else:
-            unsolved = narration.unknowns_text(frame) if frame.fit and not equation else board.title
+            # A generator's name, such as “Curve”, would hint at a hidden fit.
+            title = "" if self.session.playback.fit_hidden else board.title
+            unsolved = narration.unknowns_text(frame) if frame.fit and not equation else title
             self.heading.set(equation or unsolved, shorter=shorter)
         is_empty = not len(board.table) and frame.predictor is None
         self.prompt.set(narration.prompt(frame), self.box.geometry(), centred=is_empty)

@@ -91,3 +91,9 @@ def test_revealing_moves_no_view_and_an_export_has_the_fit(user):
     user.keys("Q")
     assert user.view().size() == size
     assert user.window.exports.exporter._frame().predictor.parameters[0] == slope
+
+
+def test_the_heading_does_not_name_the_generator(user):
+    user.load("curve")
+    user.keys("Q")
+    assert user.board.title and not user.view().heading.text
