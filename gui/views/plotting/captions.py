@@ -18,6 +18,7 @@ from gui.widgets.theme import Theme, translucent
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+MOST_IN_A_LINE = 1_000  # characters: no more could fit, and an equation can have far more
 _NUMBER = re.compile(r"\d[\d.]*")
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
@@ -47,7 +48,7 @@ def _start_that_fits(
 
 def cut_to_fit(text: str, metrics: QFontMetricsF, width: float) -> str:
     """Drop whole terms or clauses from the end, or else whole words: never part of a number."""
-    if metrics.horizontalAdvance(text) <= width:
+    if metrics.horizontalAdvance(text[:MOST_IN_A_LINE]) <= width:
         return text
     if start := _start_that_fits(text, metrics, width, lambda start: start + " …"):
         return start
@@ -57,7 +58,7 @@ def cut_to_fit(text: str, metrics: QFontMetricsF, width: float) -> str:
 def wrapped(text: str, metrics: QFontMetricsF, width: float, most: int) -> list[str]:
     """In so many lines at most, of which the last is cut if need be."""
     lines: list[str] = []
-    while len(lines) < most - 1 and metrics.horizontalAdvance(text) > width:
+    while len(lines) < most - 1 and metrics.horizontalAdvance(text[:MOST_IN_A_LINE]) > width:
         # A sign stays with its number.
         if not (line := _start_that_fits(text, metrics, width, lambda start: start.rstrip(" +−"))):
             break
@@ -105,7 +106,7 @@ class Heading(Caption):
     @property
     def outline(self) -> str:
         """The text with room for any usual number, so that new numbers need no new lines."""
-        text = self.text.removesuffix("updating…").rstrip()
+        text = self.text.removesuffix("updating…").rstrip()[: 4 * MOST_IN_A_LINE]
         return _NUMBER.sub(lambda found: "0" * max(len(found[0]), 5 * ("." in found[0])), text)
 
     def lines(self) -> list[str]:
