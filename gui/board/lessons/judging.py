@@ -1,5 +1,6 @@
 """Whether a task was done in a way that it allows and, if not, what to tell the student."""
 
+from dataclasses import replace
 from functools import cached_property
 
 from engine.solvers.solver import SOLVERS
@@ -92,7 +93,17 @@ class Judge:
         if changes:
             noun = _NOUNS.get(changes[0], f"the {changes[0].replace('_', ' ')}")
             return f"Do this task without {_DOING.get(changes[0], f'changing {noun}')}. {_UNDO}"
+        if self._is_met_only_on_the_way(moment):
+            return "This is not the solver's last step. Press the End key."
         return self._too_extreme(moment)
+
+    def _is_met_only_on_the_way(self, moment: Moment) -> bool:
+        """Early steps meet many checks, such as a small slope, whatever the student has done."""
+        answer, frame = self.task.answer, moment.frame
+        if answer.plays or answer.step is not None or frame.at_end or not self.task.is_met(moment):
+            return False
+        at_end = replace(frame, playhead=frame.timeline.played.last)
+        return not self.task.is_met(replace(moment, frame=at_end))
 
     @cached_property
     def allowed(self) -> frozenset[str]:

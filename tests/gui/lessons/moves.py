@@ -202,7 +202,7 @@ MOVES = {
     "13-another-sample": [
         [NEW_SAMPLE, do(*[NEW_SAMPLE] * 3)],
         [END],
-        [size(10), size(80)],
+        [size(10), do(keys("Home"), size(80)), size(80)],
         [END],
         [END],
         [END],
@@ -214,6 +214,6 @@ MOVES = {
         [degree(1), degree(5), degree(3)],
         [typed("Lasso λ", value) for value in ("0.01", "100", "1")],
         [typed("Lasso λ", value) for value in ("1", "100", "10")],
-        [press("Standardise for λ")],
+        [keys("Home", "Right"), press("Standardise for λ")],
     ],
 }

@@ -10,6 +10,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QSlider
 
 from gui.board import edits, presets
+from gui.board.lessons.changes import changes_between
 from gui.board.lessons.format import read_lesson
 from gui.board.lessons.judging import Judge
 from gui.board.lessons.measures import MEASURES
@@ -133,6 +134,17 @@ def test_no_task_is_passed_by_other_points_or_extreme_settings(name):
         for what, board in cheap_boards(stage):
             moment = moment_of(board, step, answer.pointer, stage.board)
             assert judge.objection(moment), (stage.title, what)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_stepping_through_the_run_passes_only_the_tasks_that_ask_for_it(name):
+    for stage in read_lesson(PATHS[name]).stages:
+        if any(changes_between(stage.board, stage.task.answer.board)):
+            judge = Judge(stage, stage.task)
+            for step in (0, 1, 2, 3, None):
+                assert not judge.passes(moment_of(stage.board, step, None, stage.board)), (
+                    stage.title
+                )
 
 
 @pytest.mark.parametrize("name", LESSONS)

@@ -127,3 +127,10 @@ def test_edits_are_counted_whatever_the_order_of_the_rows(seed):
     new = random.permutation(np.vstack([old[moved + max(-extra, 0) :], fresh]))
     tables = (Table((Column("x", t[:, 0].copy()), Column("y", t[:, 1].copy()))) for t in (old, new))
     assert point_edits(*tables) == (moved, max(extra, 0), max(-extra, 0))
+
+
+def test_an_early_step_does_not_count_if_the_last_one_fails():
+    text = TIP.replace("slope < 0", "slope < 0.1") + 'settings.solver = "gd"\n'
+    assert "not the solver's last step" in verdict(text, lambda board: board, step=0)
+    assert verdict(text, dragged, step=0) is None
+    assert verdict(text + "answer.step = 0\n", lambda board: board, step=0) is None
