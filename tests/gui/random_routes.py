@@ -22,7 +22,7 @@ ROUTES = {
     "terms": [("open_a_survey",), ("type_a_formula",), ("pick_a_topic",), "tab-predict"],
     "results file": [("open_a_lesson",), ("answer",), ("hand_in",)],
     "lesson answer": [("open_homework",), ("answer",)],
-    "practice": ["practice", ("answer",)],
+    "practice": ["practice", ("answer",), *[("practise",)] * 8],
     "editor": ["data-line", "new-lesson", ("write",)],
     "lesson saved": [("open_homework",), "edit-lesson", ("save",)],
     "editor recording": [("open_homework", 3), "edit-lesson", ("record_show_me",), ("click",)],

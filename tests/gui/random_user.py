@@ -33,6 +33,7 @@ from gui.board.results.handing_in import results_of
 from gui.lessons.library import built_in
 from gui.lessons.stage_work import StageWork
 from gui.lessons.student import NameDialog
+from gui.text.practice.problem import KINDS
 from gui.views.topics import TOPICS
 from gui.widgets.popover import dismiss_popover, open_popover
 from gui.widgets.waiting import ProgressDialog
@@ -425,6 +426,15 @@ class RandomUser:
             self.type(guide, texts=["1", "-3", "11.7", "1/3", "1e9"])
         else:
             self.button(guide)
+
+    @action(6)
+    def practise(self):
+        if practising := self.window.practice.practising:
+            practising.pose(self.chance.choice(list(KINDS)), self.chance.randint(1, 999))
+            QApplication.processEvents()
+            self.type(self.window.workspace.guide)
+            if self.chance.random() < 0.5:
+                practising.show_working()
 
     @action(1)
     def hand_in(self):
