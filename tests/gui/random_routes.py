@@ -19,7 +19,7 @@ ROUTES = {
     "topic choose": ["data-curve", "topic-choose"],
     "penalty lasso": ["data-collinear", ("use_the_lasso",), "show-paths", "show-landscape"],
     "pen stroke": ["data-line", "present", "all-controls", "hide-fit", "pen", ("click",)],
-    "terms": [("open_a_survey",), ("type_a_formula",), ("pick_a_topic",), "tab-predict"],
+    "terms": [("type_a_formula",), ("open_a_survey", 1), ("pick_a_topic",), "tab-predict"],
     "results file": [("open_a_lesson",), ("answer",), ("hand_in",)],
     "lesson answer": [("open_homework",), ("answer",)],
     "practice": ["practice", ("answer",), *[("practise",)] * 8],

@@ -363,11 +363,11 @@ class RandomUser:
         )
 
     @action(0.7)
-    def open_a_survey(self):
+    def open_a_survey(self, pick=None):
         self.release()
         if not self.session.is_borrowed:
             self.may_remove = True
-            self.session.apply(survey_board(self.chance.randrange(100)), "Set up")
+            self.session.apply(survey_board(pick or self.chance.randrange(100)), "Set up")
 
     @action(1.5)
     def open_awkward_data(self):
