@@ -75,11 +75,11 @@ def percent(share: Share) -> str:
 
 def spread(values: Floats, error: float, has_curve: bool) -> tuple[str, str]:
     """The fits' standard deviation beside the standard error, in full and in brief."""
-    own = f"Spread {significant(float(standard_deviation(values)), 3)}" if len(values) > 1 else ""
+    own = f"Spread {number(float(standard_deviation(values)))}" if len(values) > 1 else ""
     if not error > 0:
         return own, own
     predicted = f"{own}; standard" if own else "Standard"
-    predicted += f" error {significant(error, 3)}"
+    predicted += f" error {number(error)}"
     return predicted + " (curve)" * has_curve, predicted
 
 

@@ -114,7 +114,7 @@ class LeverageView(PointView[Influence]):
 
     def read_out(self, frame: Frame, result: Influence) -> str:
         worst = int(np.argmax(result.distances))
-        distance, row = number(result.distances[worst], least=3), result.scatter.rows[worst] + 1
+        distance, row = number(result.distances[worst]), result.scatter.rows[worst] + 1
         return optimum_prefix(frame, f"largest Cook's D: {distance}, row {row:,}")
 
     def point_text(self, result: Influence, entry: int) -> str:

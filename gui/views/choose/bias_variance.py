@@ -23,16 +23,9 @@ PARTS = ("noise", "bias²", "variance")  # from the bottom up
 BAR = 0.7
 
 
-def _rounded(error: float) -> str:
-    """Samples give no more digits than these."""
-    return number(error, least=3)
-
-
 def _parts(outcome: Outcome) -> list[str]:
     assert outcome.errors is not None
-    noise, bias, variance = (
-        f"{n} {_rounded(e)}" for n, e in zip(PARTS, outcome.errors, strict=True)
-    )
+    noise, bias, variance = (f"{n} {number(e)}" for n, e in zip(PARTS, outcome.errors, strict=True))
     return [bias, variance, noise]
 
 
@@ -80,7 +73,7 @@ class BiasVarianceView(SweepView):
     def read_out(self, outcome: Outcome) -> str:
         assert outcome.errors is not None
         cautions = [f"samples: {', '.join(_cautions(outcome))}"] * bool(_cautions(outcome))
-        return "\n".join([*_parts(outcome), f"total {_rounded(outcome.errors.sum())}", *cautions])
+        return "\n".join([*_parts(outcome), f"total {number(outcome.errors.sum())}", *cautions])
 
     def _plot(self, board: Board) -> None:
         sweep = self.found
@@ -109,7 +102,7 @@ class BiasVarianceView(SweepView):
             self.heading.set(own.problem if sweep and own else "", colour)
         else:
             parts = " + ".join(_parts(own))
-            self.heading.set(f"{parts} = {_rounded(own.errors.sum())}", colour, parts)
+            self.heading.set(f"{parts} = {number(own.errors.sum())}", colour, parts)
         if self.is_behind or sweep is None or board.recipe is None:
             self.subheading.set("updating…" * self.is_behind)
             return

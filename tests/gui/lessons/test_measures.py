@@ -3,11 +3,11 @@
 import math
 from pathlib import Path
 
-import numpy as np
 import pytest
 import statsmodels.api as sm
 
 from engine import InputError
+from engine.numerals import number
 from gui.board.lessons.checks import read_check
 from gui.board.lessons.expressions import evaluate
 from gui.board.lessons.format import parse_lesson
@@ -165,7 +165,7 @@ def test_sample_measures_are_those_that_the_views_show(user):
     moment = moment_of(user.board, 60)
     held = round(60 * evaluate("coverage", moment))
     assert f"{held} of 60" in user.view("intervals").heading.text
-    spread = np.format_float_positional(evaluate("sample_spread", moment), 3, fractional=False)
+    spread = number(evaluate("sample_spread", moment))
     assert f"Spread {spread}" in user.view("histogram").heading.text
 
 

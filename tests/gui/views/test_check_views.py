@@ -83,7 +83,7 @@ def test_the_views_show_statsmodels_numbers(user, name, split):
     view, distances = user.view("leverage"), influence.cooks_distance[0]
     assert_allclose(view.scatter.x, influence.hat_matrix_diag, rtol=1e-5)
     assert_allclose(view.scatter.y, influence.resid_studentized, rtol=1e-5)
-    worst = f"{number(distances.max(), least=3)}, row {rows[distances.argmax()] + 1}"
+    worst = f"{number(distances.max())}, row {rows[distances.argmax()] + 1}"
     assert view.heading.text == f"Largest Cook's D: {worst}"
 
     explained = 1 - fit.llf / fit.llnull if user.board.classifies else fit.rsquared

@@ -166,9 +166,7 @@ def test_bias_falls_and_variance_rises_with_the_degree(user):
     assert view.subheading.text == "lowest: degree 3; 200 samples"
     user.click(3, 1, view=BV)
     finish(user)
-    assert view.heading.text.startswith(
-        f"bias² 0 + variance {number(variance[2], least=3)} + noise 0.56"
-    )
+    assert view.heading.text.startswith(f"bias² 0 + variance {number(variance[2])} + noise 0.56")
 
 
 @pytest.mark.parametrize("key", ["ridge", "lasso", "neighbours"])
