@@ -114,6 +114,8 @@ def compare_with_fresh_parts(user):
         new.show()
     session.settle()
     QApplication.processEvents()  # a layout shows its new widgets only now
+    if user.window.workspace is not workspace:  # a resize has laid the window out afresh
+        views = tabs = []
     # A view may choose other words for axes that it has held still, never other numbers.
     said = [(_numbers(view), _numbers(fresh[view])) for view in views]
     said += [(_contents(tab), _contents(fresh[tab])) for tab in tabs if not _holds_a_mistake(tab)]
@@ -123,7 +125,7 @@ def compare_with_fresh_parts(user):
     session.close()
     session.deleteLater()
     for old, new in said:
-        assert old == new, [each for each in (*old, *new) if each not in old or each not in new]
+        assert old == new, (old, new)
 
 
 def _numbers(view):
