@@ -30,6 +30,7 @@ from gui.board.formats.board_format import read_board
 from gui.board.lessons.format import read_lesson
 from gui.board.results.format import parse_results
 from gui.board.results.handing_in import results_of
+from gui.files.autosave import Autosave
 from gui.lessons.library import built_in
 from gui.lessons.stage_work import StageWork
 from gui.lessons.student import NameDialog
@@ -134,6 +135,9 @@ class RandomUser:
     def leave(self):
         self.release()
         self.listener.stop()
+        for autosave in self.window.findChildren(Autosave):  # its lock would outlive the folder
+            autosave.drop()
+            autosave.finish()
         User.leave(self.window)
 
     def take(self, name, *arguments):

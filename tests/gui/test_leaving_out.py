@@ -115,6 +115,7 @@ def test_the_points_file_has_influence_for_the_fitted_rows(user, tmp_path):
     assert_allclose([float(row["Cook's distance"]) for row in rows], influence.cooks_distance[0])
 
 
+@pytest.mark.filterwarnings("ignore:.*kurtosistest")  # older SciPy warns under 20 rows
 def test_the_script_and_the_copied_call_fit_the_same_rows(user, tmp_path):
     import pandas as pd
 
