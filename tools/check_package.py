@@ -39,7 +39,8 @@ def check_fits(program: str, folder: Path) -> None:
         (ORDINARY / case["file"], case["args"], case["expect"]["coefficients"])
         for case in (cases[name] for name in CASES)
     ]
-    for file, options, expected in (*fits, (large, [], [3, 2])):
+    fits.append((large, [], [3, 2]))
+    for file, options, expected in fits:
         fit = json.loads(run(program, "fit", file, *options, "--json"))
         pairs = zip([fit["intercept"], *fit["coefficients"]], expected, strict=True)
         require(all(math.isclose(a, b, rel_tol=1e-7) for a, b in pairs), f"the fit of {file.name}")
