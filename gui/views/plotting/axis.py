@@ -16,6 +16,7 @@ from engine.geometry.section import level_gap
 from engine.numerals import shortened, significant
 from engine.types import Span
 from gui.board.board import Board
+from gui.session.guard import guarded
 from gui.text.bidi import left_to_right
 from gui.views.plotting.captions import cut_to_fit
 from gui.views.plotting.items import cached
@@ -92,6 +93,7 @@ def ticker_for(board: Board, name: str) -> Ticker:
     return date_ticks if column.kind is Kind.DATE else round_ticks
 
 
+@guarded
 class Axis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, orientation: str, theme: Theme) -> None:
         colours = theme.palette
