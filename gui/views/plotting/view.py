@@ -119,7 +119,9 @@ class View(Plot):
 
     def refresh(self) -> None:
         frame = self.session.frame
-        if self.isVisible() and self.applies(frame.board):
+        if self._is_held:
+            self._is_stale = True
+        elif self.isVisible() and self.applies(frame.board):
             self._draw_with_room(frame)
             space_labels(self.scene().items(), self.box.geometry())
             if not (self.session.playback.moving or self.session.gesture):
@@ -143,7 +145,7 @@ class View(Plot):
             self.draw(frame)
 
     def _follow_interaction(self) -> None:
-        if self.isVisible() and self.applies(self.session.board):
+        if self.isVisible() and not self._is_stale and self.applies(self.session.board):
             self.highlight(self.session.frame, self.session.interaction)
 
     def viewportEvent(self, event: QEvent) -> bool:
