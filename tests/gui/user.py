@@ -110,6 +110,10 @@ class User:
 
     def keys(self, *names):
         for name in names:
+            # With no window manager, nothing is active after a progress dialog has closed.
+            if QApplication.activeWindow() is None:
+                self.window.activateWindow()
+                QApplication.processEvents()
             combination = QKeySequence(name)[0]
             target = QApplication.focusWidget() or self.window
             QTest.keyClick(target, combination.key(), combination.keyboardModifiers())
