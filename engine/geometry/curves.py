@@ -52,14 +52,24 @@ def value_lines(
     return level_lines(predictor, section, view, np.linspace(*span, VALUE_LINES).tolist())
 
 
+def clipped(values: Floats, span: Span) -> Floats:
+    """NaN counts as 0."""
+    return np.minimum(np.maximum(np.where(np.isnan(values), 0.0, values), span[0]), span[1])
+
+
 def within_reach(values: Floats, span: Span) -> Floats:
     """Pull in values that are miles off the plot, on which a painter would stall."""
     size = span[1] - span[0]
-    return np.clip(np.nan_to_num(values), span[0] - 30 * size, span[1] + 30 * size)
+    return clipped(values, (span[0] - 30 * size, span[1] + 30 * size))
 
 
 def fitted_curve(predictor: Predictor, section: Section, view: tuple[Span, Span]) -> Path:
     """The prediction along the horizontal axis, in as few vertices as still look exact."""
+    if section.coding is None and predictor.basis.degree == 1 and not predictor.model.classifies:
+        xs = np.array(view[0])
+        ys = predictor.score(section.features(xs))
+        if section.undone is None and (ys == within_reach(ys, view[1])).all():
+            return xs, ys
     xs = section.along(view[0], 1025)
     ys = section.heights(predictor.predict(section.features(xs)))
     gaps, ys = np.isnan(ys), within_reach(ys, view[1])
@@ -85,5 +95,6 @@ def feet_on_boundary(predictor: Predictor, X: Floats, level: float) -> Floats | 
 
 def segments(x0: ArrayLike, y0: ArrayLike, x1: ArrayLike, y1: ArrayLike) -> Path:
     """Separate strokes as one path of point pairs."""
-    ends = np.stack(np.broadcast_arrays(x0, x1, y0, y1)).astype(float)
-    return ends[:2].T.ravel(), ends[2:].T.ravel()
+    x, y = np.empty((2, np.broadcast(x0, y0, x1, y1).size, 2))
+    x[:, 0], x[:, 1], y[:, 0], y[:, 1] = x0, x1, y0, y1
+    return x.ravel(), y.ravel()

@@ -39,8 +39,9 @@ class Section:
 
     def values(self, x: ArrayLike, y: ArrayLike = 0.0) -> Floats:
         """Each feature's values at these places, in its own units, one feature to a row."""
-        across, up = np.broadcast_arrays(np.asarray(x, float), np.asarray(y, float))
-        columns = np.repeat(np.array(self.held)[:, None], across.size, axis=1)
+        across, up = np.empty((2, *np.broadcast(x, y).shape, 1))
+        across[..., 0], up[..., 0] = x, y
+        columns = np.array(self.held)[:, None].repeat(across.size, axis=1)
         columns[self.across] = self._values(self.across, across.ravel())
         if self.up is not None:
             columns[self.up] = self._values(self.up, up.ravel())

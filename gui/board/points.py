@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -35,14 +36,16 @@ class Marks:
         return len(self.rows)
 
     def __getitem__(self, which: Mask | Indices) -> "Marks":
+        if which.dtype == np.bool_ and which.all():
+            return self
         fields = (self.rows, self.x, self.y, self.X, self.target, self.held_out, self.left_out)
         return Marks(*(values[which] for values in fields))  # type: ignore[arg-type]
 
-    @property
+    @cached_property
     def complete(self) -> Mask:
         return np.asarray(~(np.isnan(self.target) | np.isnan(self.X).any(axis=1)))
 
-    @property
+    @cached_property
     def is_fitted(self) -> Mask:
         return self.complete & ~self.held_out & ~self.left_out
 

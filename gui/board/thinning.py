@@ -45,13 +45,11 @@ def thin(
         counts += np.bincount(cells, minlength=len(counts))
         earliest[cells[::-1]] = np.arange(start, start + len(cells))[::-1]
     grid = earliest.reshape(count + 1, height, width)[:, 1:-1, 1:-1]
-    for block in (1, 2, 4, 8, 16):
-        merged = grid.reshape(count + 1, GRID[1] // block, block, GRID[0] // block, block).min(
-            axis=(2, 4)
-        )
-        rows = merged[merged < len(x)]
-        if len(rows) <= limit:
-            break
+    for _ in range(4):  # merge cells in fours until few enough are occupied
+        if np.count_nonzero(grid < len(x)) > limit:
+            grid = np.minimum(grid[:, ::2], grid[:, 1::2])
+            grid = np.minimum(grid[..., ::2], grid[..., 1::2])
+    rows = grid[grid < len(x)]
     # The newest points are the ones that the user has just placed and expects to see.
     newest = np.arange(max(0, len(x) - 20), len(x))
     return Thinned(
@@ -61,7 +59,9 @@ def thin(
 
 def distinct_positions(values: Floats, span: Span, slots: int) -> Indices:
     """One index for each occupied slot along an axis."""
-    return np.unique(_cell(values, span, slots), return_index=True)[1]
+    first = np.full(slots + 2, -1)
+    first[_cell(values, span, slots)[::-1]] = np.arange(len(values))[::-1]
+    return first[first >= 0]
 
 
 def coincident(x: Floats, y: Floats) -> list[tuple[float, float, int]]:

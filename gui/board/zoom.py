@@ -1,6 +1,6 @@
 """Zooming, and other changes to the ranges that a plot shows."""
 
-import numpy as np
+import math
 
 from engine.geometry.spans import is_drawable
 from engine.types import Span
@@ -8,7 +8,7 @@ from engine.types import Span
 
 def rounded_up(size: float) -> float:
     """The next power of √2, within the sizes whose squares can be drawn."""
-    return float(2 ** (np.ceil(2 * np.log2(np.clip(size, 1e-100, 1e100))) / 2))
+    return float(2 ** (math.ceil(2 * math.log2(min(max(1e-100, size), 1e100))) / 2))
 
 
 def stretched(span: Span, factor: float, about: float | None = None) -> Span:

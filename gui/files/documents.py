@@ -266,7 +266,8 @@ class Documents(QObject):
         modified = self.is_modified
         # Qt reads [*] as the place for the modified mark, and [*][*] as those three characters.
         self.window.setWindowTitle(f"{self.name.replace('[*]', '[*][*]')}[*] – Fitboard")
-        self.window.setWindowModified(modified)
+        if modified != self.window.isWindowModified():  # each call goes to the window system
+            self.window.setWindowModified(modified)
         if modified:
             self.autosave.keep(self.origin)
         else:

@@ -9,4 +9,4 @@ _WORDS = re.compile(rf"[{_LETTERS}]+(?:[ _\u200c\u200d]+[{_LETTERS}]+)*")
 
 def left_to_right(text: str) -> str:
     """Without the marks, the numbers and signs between two Arabic names would be reversed."""
-    return _WORDS.sub(rf"{MARK}\g<0>{MARK}", text)
+    return _WORDS.sub(rf"{MARK}\g<0>{MARK}", text) if _WORDS.search(text) else text

@@ -18,7 +18,8 @@ from gui.session.deferred import Deferred
 from gui.session.session import Session
 from gui.views.choose.sweep_view import SweepView
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, DOTTED, Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, DOTTED, Line
 from gui.widgets.controls import Bind, Button, Control, Spec
 from gui.widgets.slider import Scale, Slider
 from gui.widgets.theme import Theme

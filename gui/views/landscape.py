@@ -26,8 +26,10 @@ from gui.views.landscape_marks import Arrow, NewtonMarks
 from gui.views.landscape_words import has_arrow, heading, keys, may_start, notes
 from gui.views.penalty import region
 from gui.views.plotting.captions import Prompt
+from gui.views.plotting.dots import Dots
 from gui.views.plotting.fills import Fills
-from gui.views.plotting.items import Dots, Label, Line, cached
+from gui.views.plotting.items import Line, cached
+from gui.views.plotting.label import Label
 from gui.views.plotting.run_line import NO_RUN, RunLine
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Control

@@ -7,7 +7,8 @@ from engine.geometry.contours import NO_PATH, Path
 from engine.geometry.local_view import RING_SHARES, corner_slopes, downhill, jump
 from engine.geometry.loss_slice import LossSlice
 from engine.geometry.run_path import drawn_in
-from gui.views.plotting.items import DASHED, DOTTED, Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, DOTTED, Line
 from gui.views.plotting.view import View
 
 LONGEST, BARB, MARKER = 70, 9, 8  # pixels; the arrow starts at the edge of the step's marker

@@ -23,7 +23,8 @@ from gui.views.loss_by_slope import LossBySlope, loss_ticks
 from gui.views.loss_scale import loss_scale_control
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Label, Line
+from gui.views.plotting.items import DASHED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.run_line import NO_RUN, RunLine
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import CheckBox, Control, Spec, shown

@@ -19,7 +19,9 @@ from gui.session.cost import QUICK_TERMS
 from gui.session.deferred import Deferred
 from gui.text.losses import loss_explained, loss_heading
 from gui.views.plotting.axis import Ticks, round_ticks
-from gui.views.plotting.items import DASHED, DOTTED, Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.run_line import NO_RUN, RunLine
 from gui.views.plotting.view import Gesture, Pointer, View
 
@@ -110,7 +112,8 @@ class LossBySlope:
         top = _rounded(max(float(profile.losses(best + reach)), 1.1 * y.max(initial=0.0)) or 1.0)
         # Nothing goes below the lowest loss, so that is where its label is safe.
         share = min(0.4, view.theme.px(30) / max(view.box.height(), 1))
-        bottom = min(-0.03 * top, (profile.lowest - share * top) / (1 - share))
+        lowest = math.floor(32 * profile.lowest / top) * top / 32
+        bottom = min(-0.03 * top, (lowest - share * top) / (1 - share))
         return (centre - reach, centre + reach), (bottom, top * (1.3 if profile.is_level else 1))
 
     def _show_stage(self, frame: Frame, profile: LossProfile) -> None:

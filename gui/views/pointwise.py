@@ -1,9 +1,12 @@
 """Each point on the curve that turns its margin, or its residual, into its loss."""
 
+import math
+
 import numpy as np
 
-from engine import Assessment, Predictor
+from engine import Assessment, Predictor, Status
 from engine.geometry.contours import NO_PATH
+from engine.geometry.curves import clipped
 from engine.numerals import number
 from engine.solvers.solver import loss_of
 from engine.types import Floats, Mask, Span
@@ -16,18 +19,10 @@ from gui.board.zoom import rounded_up
 from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.dots import GROUP_SYMBOLS, Dots, class_dots, coloured_dots
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import (
-    DASHED,
-    DOTTED,
-    GROUP_SYMBOLS,
-    Dots,
-    Label,
-    Line,
-    cached,
-    class_dots,
-    coloured_dots,
-)
+from gui.views.plotting.items import DASHED, DOTTED, Line, cached
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import Pointer, View
 from gui.widgets.feature import Feature, Group
 from gui.widgets.theme import Theme
@@ -50,18 +45,19 @@ def _loss(board: Board, x: Floats) -> Floats:
     return loss_of(board.settings).curve(x)
 
 
-def _abscissae(frame: Frame, *predictors: Predictor | None) -> Floats:
-    found = (frame.assess(each, frame.points.fitted) for each in predictors)
-    values: Floats = np.concatenate([*(_abscissa(each) for each in found if each), [0.0]])
-    return np.nan_to_num(values)
+def _extent(frame: Frame, *predictors: Predictor | None) -> Span:
+    """Of their residuals or margins, with 0."""
+    low = high = 0.0
+    for each in filter(None, predictors):
+        if found := frame.assess(each, frame.points.fitted):
+            values = _abscissa(found)
+            low, high = np.fmin.reduce(values, initial=low), np.fmax.reduce(values, initial=high)
+    return float(low), float(high)
 
 
 def _reach(frame: Frame, *predictors: Predictor | None) -> float:
-    """Room for their residuals, in round amounts so that the axis seldom moves during a drag."""
-    targets = frame.points.fitted.target
-    # Rounding errors in a perfect fit must not be blown up to fill the axis.
-    least = np.ptp(1e-3 * targets) if len(targets) else 0.0
-    return rounded_up(max(np.abs(_abscissae(frame, *predictors)).max(), least) or 1.0)
+    low, high = _extent(frame, *predictors)
+    return max(-low, high)
 
 
 class OtherLosses(Feature):
@@ -106,10 +102,13 @@ class PointwiseView(View):
             self._draw_curves(board)
         self._x, self._y = self._on_curve(board, assessment)
         size = self.theme.px(12 if len(marks) <= 60 else 9)
-        for dots, which in self._kinds(board, marks[np.arange(len(self._x))]).items():
-            x, y = self._x[which], self._y[which]
-            some = distinct_positions(x, self._span, SLOTS)
-            dots.set(x[some], y[some], size)
+        for dots, which in self._kinds(
+            board, marks if len(self._x) else marks[np.arange(0)]
+        ).items():
+            some = np.flatnonzero(which)
+            if len(some):
+                some = some[distinct_positions(self._x[some], self._span, SLOTS)]
+            dots.set(self._x[some], self._y[some], size)
         formula = f"loss = {loss.curve_formula}"
         pinned = assessment is not None and bool((self._x != _abscissa(assessment)).any())
         remark = NATURAL * loss.is_log_likelihood + "; far points are at the edge" * pinned
@@ -132,10 +131,14 @@ class PointwiseView(View):
         }
 
     def highlight(self, frame: Frame, interaction: Interaction) -> None:
-        rows = np.array([] if interaction.hover is None else [interaction.hover], dtype=np.intp)
-        mark = marks_of(frame.board, rows)
+        if interaction.hover is None:
+            self.mark.hide()
+            return
+        mark = marks_of(frame.board, np.array([interaction.hover]))
         mark = mark[mark.complete & (frame.board.roles.trials is None)]  # such a row is two points
-        moving, real = frame.assess(frame.predictor, mark), frame.assess(frame.step_predictor, mark)
+        moving = real = frame.assess(frame.predictor, mark)
+        if frame.step_predictor is not frame.predictor:
+            real = frame.assess(frame.step_predictor, mark)
         if moving is None or real is None:
             self.mark.hide()
             return
@@ -153,25 +156,28 @@ class PointwiseView(View):
     def _on_curve(self, board: Board, assessment: Assessment | None) -> tuple[Floats, Floats]:
         if assessment is None:
             return NO_PATH
-        x = np.clip(np.nan_to_num(_abscissa(assessment)), *self._span)
+        x = clipped(_abscissa(assessment), self._span)
         return x, _loss(board, x)
 
     def _spans_for(self, frame: Frame) -> list[Span]:
         """One range for a whole run of margins; for residuals, a few from its end to its start."""
-        fit = frame.fit
+        fit, guess, targets = frame.fit, frame.timeline.by_hand, frame.points.fitted.target
         last = fit.at(len(fit.steps) - 1) if fit else None
-        best = (fit.optimum or last) if fit else None
-        ends = frame.timeline.by_hand, best, fit.at(0) if fit and frame.board.has_steps else None
+        best = last if fit is None or fit.status is Status.CONVERGED else fit.optimum or last
+        first = fit.at(0) if fit and frame.board.has_steps else None
         if frame.board.classifies:
-            values = _abscissae(frame, *ends)
-            low, high = np.clip(
-                np.ceil(np.array([-values.min(), values.max()]) / 2) * 2, 4, WIDEST_MARGIN
-            )
-            return [(-float(low), float(high))]
-        wide = _reach(frame, *ends)
-        narrow = min(wide, _reach(frame, best, last)) if fit else wide
-        jumps = min(MOST_JUMPS, int(np.log(wide / narrow) / np.log(LEAST_JUMP)))
-        return [(-reach, reach) for reach in np.geomspace(wide, narrow, jumps + 1)[::-1].tolist()]
+            low, high = _extent(frame, guess, best, first)
+            low, high = (2.0 * math.ceil(min(max(x, 4), WIDEST_MARGIN) / 2) for x in (-low, high))
+            return [(-low, high)]
+        # Rounding errors in a perfect fit must not be blown up to fill the axis.
+        least = max(float(np.ptp(1e-3 * targets)) if len(targets) else 0.0, _reach(frame, best))
+        # Round amounts, so that the axis seldom moves during a drag.
+        wide = rounded_up(max(least, _reach(frame, guess, first)) or 1.0)
+        narrow = least if last is best else max(least, _reach(frame, last))
+        narrow = min(wide, rounded_up(narrow or 1.0)) if fit else wide
+        jumps = min(MOST_JUMPS, int(math.log(wide / narrow, LEAST_JUMP)))
+        reaches = [wide * (narrow / wide) ** (jump / jumps) for jump in range(jumps, 0, -1)]
+        return [(-reach, reach) for reach in (*reaches, wide)]
 
     def _span_now(self, frame: Frame) -> Span:
         """Room for the worst step still to come, so that a bouncing run does not shake the axis."""
@@ -179,7 +185,7 @@ class PointwiseView(View):
         if fit is None or step is None or len(spans) == 1:
             return spans[-1]
         worst = fit.at(step + int(np.argmax(fit.steps.losses[step:])))
-        needed = np.abs(_abscissae(frame, worst)).max()
+        needed = _reach(frame, worst)
         return next((span for span in spans if span[1] >= needed), spans[-1])
 
     def _draw_curves(self, board: Board) -> None:

@@ -10,8 +10,10 @@ from gui.board.board import Board
 from gui.board.frame import Frame
 from gui.session.session import Session
 from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.dots import Dots
 from gui.views.plotting.fills import Fills
-from gui.views.plotting.items import DOTTED, Dots, Label, Line
+from gui.views.plotting.items import DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 from gui.widgets.theme import Theme, translucent

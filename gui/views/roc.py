@@ -16,7 +16,8 @@ from gui.session.session import Session
 from gui.views.confusion import ConfusionMatrix
 from gui.views.plotting.axis import Ticks
 from gui.views.plotting.captions import Prompt
-from gui.views.plotting.items import DASHED, Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, Line
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Control, Spec, display
 from gui.widgets.feature import Group

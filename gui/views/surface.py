@@ -23,9 +23,10 @@ from gui.text.readouts import axis_title, point_lines, target_text
 from gui.views.overlays.points import height_span
 from gui.views.plotting.axes_3d import Axes3D
 from gui.views.plotting.axis import ticker_for
+from gui.views.plotting.dots import Dots, class_dots, marker_size
 from gui.views.plotting.fills import Fills
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import DOTTED, Dots, Line, class_dots, marker_size
+from gui.views.plotting.items import DOTTED, Line
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.views.surface_controls import is_edge_on, sighted, turn_controls
 from gui.widgets.controls import Control
@@ -98,7 +99,7 @@ class SurfaceView(View):
                 line.setPen(
                     theme.pen(theme.palette.muted if bold else theme.palette.line, 2 * bold)
                 )
-                line.opts["antialias"] = False
+                line.antialias = False
         if self.memo.changed("all", self._sheet, self.camera, points, self.space, board.threshold):
             self._draw_sheet(frame)
             self._draw_points(frame)

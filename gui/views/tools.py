@@ -16,7 +16,8 @@ from gui.board.keys import Shown
 from gui.session.interaction import Tool
 from gui.views.overlays.snap import grid_decimals
 from gui.views.plotting.brushes import BRUSH_RADIUS, near_stroke, spray
-from gui.views.plotting.items import DASHED, Line, marker_size
+from gui.views.plotting.dots import marker_size
+from gui.views.plotting.items import DASHED, Line
 from gui.views.plotting.view import Gesture, Pointer, View
 
 SPRAY_MS = 45

@@ -90,7 +90,7 @@ def test_a_handle_over_a_point_takes_the_hover(user):
     user.press("Fit it by hand")
     user.hover(0, 0)
     assert user.session.interaction.hover is None
-    assert user.overlay("by-hand").tip.toPlainText() == "move"
+    assert user.overlay("by-hand").tip.text == "move"
 
 
 def test_the_steepness_of_zero_weights_reads_zero(user):

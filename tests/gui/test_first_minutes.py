@@ -195,7 +195,7 @@ def test_a_frozen_fit_is_named_removed_and_brought_back(user):
     field.selectAll()
     QTest.keyClicks(field, "<b>before</b>\r")
     user.settle()
-    assert user.overlay("ghosts").labels[0].toPlainText() == "<b>before</b>"
+    assert user.overlay("ghosts").labels[0].text == "<b>before</b>"
     x, y = ghost_heights(user)
     np.testing.assert_allclose(user.frame.predictor.score(np.column_stack([x, y])), 0, atol=1e-9)
     user.press("Remove frozen fit 1")

@@ -205,7 +205,7 @@ def test_every_loss_on_show_follows_the_scale(user, dialogs, tmp_path, title, fa
     losses = factor * before.steps.losses
     assert view.runs[1].y[:4] == pytest.approx(losses[:4])
     assert f"loss {number(losses[-1])}" in view.legend.keys[0].text
-    assert view.best_label.toPlainText() == f"best {number(factor * before.best_loss)}"
+    assert view.best_label.text == f"best {number(factor * before.best_loss)}"
     assert result(ready(user).sheet.equations, "The loss") == pytest.approx(losses[3], rel=1e-3)
     assert number(losses[2] - losses[3]) in user.message
     dialogs.expect(tmp_path / "fit.py")
@@ -225,5 +225,5 @@ def test_the_score_card_the_landscape_and_the_steps_file_follow_the_scale(user):
     assert (losses.values[0], gaps.values[0]) == pytest.approx((18, 14.4))
     user.use(user.board.with_display(tab=None, shown=frozenset({"landscape"})))
     user.hover(1.4, 0.8, view="landscape")
-    readout = user.view("landscape").readout.toPlainText()
+    readout = user.view("landscape").readout.text
     assert read(readout.split()[-1]) == pytest.approx(3.6, rel=0.02)

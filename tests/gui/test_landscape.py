@@ -91,10 +91,10 @@ def test_the_wheel_zooms_and_a_right_click_zooms_back(user):
 def test_newton_shows_its_jump_and_what_it_rejected(user):
     view = show(user, "sigmoid", start=(-1.0, 2.0))
     user.keys("Home")
-    assert len(view.newton.rejected.data) == len(user.frame.fit.steps[0].rejected) > 0
+    assert len(view.newton.rejected.xData) == len(user.frame.fit.steps[0].rejected) > 0
     assert len(view.newton.rings[0].xData)
     user.keys("End")
-    assert not len(view.newton.target.data)
+    assert not len(view.newton.target.xData)
     assert place(view.run.head) == pytest.approx(place(view.optimum))
 
 
@@ -117,16 +117,14 @@ def test_one_parameter_gives_a_curve(user):
 
 def test_separable_classes_have_no_optimum_to_mark(user):
     view = show(user, "separable")
-    assert not len(view.optimum.data)
+    assert not len(view.optimum.xData)
     assert "no optimum" in view.subheading.text
 
 
 def test_hovering_reads_the_loss(user):
     view = show(user, "line")
     user.hover(*place(view.optimum), view=KEY)
-    assert float(view.readout.toPlainText().split()[1]) == pytest.approx(
-        user.frame.fit.best_loss, rel=0.02
-    )
+    assert float(view.readout.text.split()[1]) == pytest.approx(user.frame.fit.best_loss, rel=0.02)
 
 
 @pytest.mark.parametrize("data", ["line", "sigmoid"])

@@ -14,7 +14,7 @@ from gui.panels.switches import SWITCHED
 from gui.views.catalogue import side_views
 from gui.views.plotting.captions import Heading, wrapped
 from gui.views.plotting.headings import Headings
-from gui.views.plotting.items import Label
+from gui.views.plotting.label import Label
 from gui.views.plotting.tags import Tags
 from gui.views.topics import TOPICS
 from gui.widgets.popover import open_popover
@@ -41,9 +41,7 @@ def keys_in_sight(user):
 def texts_on(view):
     for item in view.scene().items():
         if isinstance(item, Label) and item.isVisible() and item.opacity() and not item.is_boxed:
-            size = item.textItem.boundingRect().size()
-            offset = size.width() * item.anchor.x(), size.height() * item.anchor.y()
-            yield QRectF(item.scenePos(), size).translated(-offset[0], -offset[1])
+            yield item.scene_rect()
         elif isinstance(item, Tags) and item.isVisible():
             yield from (rect for _, rect in item.placed())
 

@@ -39,7 +39,7 @@ def test_a_selected_point_is_left_out_put_back_and_undone(user):
     user.keys("O")
     user.session.settle()
     assert_allclose(parameters(user), rest)
-    assert len(user.overlay("points").left_out.data) == 1
+    assert len(user.overlay("points").left_out.xData) == 1
     assert "left out" in [key.text for key in user.view().legend.keys]
     notes = user.tab("summary").notes.text()
     assert "on 20 rows." in notes
@@ -61,7 +61,7 @@ def test_the_buttons_follow_the_selection(user):
     user.press("Leave out")
     assert user.board.left_out == {3, 20}
     assert not user.find("Leave out").isEnabled()
-    assert user.overlay("without-point").label.toPlainText() == "with 2 rows put back (Shift+O)"
+    assert user.overlay("without-point").label.text == "with 2 rows put back (Shift+O)"
     user.session.interact(selection=(3,))
     user.settle()
     user.press("Put back")
@@ -91,7 +91,7 @@ def test_leaving_out_moves_no_point_across_the_split():
 def test_a_left_out_point_is_drawn_in_a_crowd(user):
     user.use(left_out(with_outlier(20_000), [777]))
     assert user.frame.fit.rows == 20_000
-    assert len(user.overlay("points").left_out.data) == 1
+    assert len(user.overlay("points").left_out.xData) == 1
 
 
 def test_a_saved_board_keeps_them():

@@ -54,7 +54,7 @@ def test_a_click_gives_a_held_feature_of_classes_one_of_its_classes(user, start,
 
 
 def held_out_places(user):
-    return set(user.overlay("points").test_plain.data["x"])
+    return set(user.overlay("points").test_plain.xData)
 
 
 def test_a_row_keeps_its_side_of_the_split(user, tmp_path):

@@ -80,7 +80,7 @@ def test_round_numbers_are_not_padded(user):
 def test_a_hovered_point_reads_as_in_the_file(user):
     start(user, ORDINARY / "fine_values.csv")
     user.hover(2019.5, 1013.25)
-    lines = user.overlay("cursor").mark.label.toPlainText().splitlines()
+    lines = user.overlay("cursor").mark.label.text.splitlines()
     assert lines[0] == "year 2019.5, pressure 1013.25"
     prediction, residual = (float(line.split()[1].replace("−", "-")) for line in lines[1:3])
     assert prediction + residual == pytest.approx(1013.25, abs=1e-3)

@@ -111,7 +111,7 @@ def test_separable_clusters_play_and_nothing_is_wrong_at_zero(user):
     user.load("separable")
     user.press("Gradient descent")
     assert len(user.overlay("fit").line.xData) == 0
-    assert len(user.overlay("mistakes").rings.data) == 0
+    assert len(user.overlay("mistakes").rings.xData) == 0
     user.keys("End")
     assert user.frame.step > 5 and "grow without end" in user.message
 

@@ -156,9 +156,10 @@ def test_rows_of_trials_sit_at_their_share_and_are_sized(user):
     user.use(board_of(frame, x=("hours",), y="right"))
     user.choose("tab-terms")
     user.pick("A row is", "successes out of tries")
-    dots = user.overlay("points").plain.data
-    assert sorted(dots["y"]) == pytest.approx(sorted(frame.right / frame.tries))
-    assert dots["size"].max() > 3 * dots["size"].min() and user.frame.fit.rows == frame.tries.sum()
+    dots = user.overlay("points").plain
+    assert sorted(dots.yData) == pytest.approx(sorted(frame.right / frame.tries))
+    sizes = [size for size, _, _ in dots.by_size]
+    assert sizes[0] > 3 * sizes[-1] and user.frame.fit.rows == frame.tries.sum()
     assert box(user).text() == "cbind(right, tries - right) ~ hours"
     assert not user.find("Linear").isEnabled()
     user.pick("A row is", "one point")

@@ -20,7 +20,7 @@ from gui.files.export.subject import Content, Subject
 from gui.session.session import Session
 from gui.session.worker import Worker
 from gui.views.data import DataView
-from gui.views.plotting.items import Dots, cached
+from gui.views.plotting.items import cached
 from gui.views.plotting.view import View
 from gui.widgets.theme import Theme
 
@@ -123,7 +123,7 @@ class Figure(QWidget):
             pixels = QImage(view.size(), QImage.Format.Format_RGB32)
             pixels.fill(self.theme.palette.paper)
             with QPainter(pixels) as own:
-                view.draw_on(own) if isinstance(view, Page) else _paint_pixels(view, own)
+                view.draw_on(own) if isinstance(view, Page) else view.render(own)
             with QPainter(image) as painter:
                 painter.drawImage(view.pos(), pixels)
             yield
@@ -164,17 +164,6 @@ class Figure(QWidget):
 def _finish(work: Iterator[None]) -> None:
     for _ in work:
         pass
-
-
-def _paint_pixels(view: View, painter: QPainter) -> None:
-    """pyqtgraph draws markers for the screen's density. Shrunk to a film's, they are jagged."""
-    for dots in view.scene().items():
-        if isinstance(dots, Dots) and dots.fragmentAtlas.devicePixelRatio() != 1:
-            dots.fragmentAtlas.setDevicePixelRatio(1)
-            dots.fragmentAtlas.clear()
-            dots.data["sourceRect"] = 0
-            dots.updateSpots()
-    view.render(painter)
 
 
 def _paint_scene(view: View, painter: QPainter) -> None:

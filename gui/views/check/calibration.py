@@ -20,8 +20,9 @@ from gui.views.check.point_view import PointView, Task, predictor_of
 from gui.views.check.scatter import TOO_LARGE, Scatter
 from gui.views.plotting.axis import Ticks
 from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.dots import Dots
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import DASHED, Dots, Line
+from gui.views.plotting.items import DASHED, Line
 from gui.views.plotting.view import Pointer, View
 from gui.widgets.theme import Theme
 

@@ -23,7 +23,8 @@ from gui.views.check.options import check_option
 from gui.views.check.point_view import PointView, Task, predictor_of
 from gui.views.check.scatter import Scatter, span_about_zero, steady_span
 from gui.views.plotting.axis import Ticker, round_ticks, ticker_for
-from gui.views.plotting.items import Label, Line
+from gui.views.plotting.items import Line
+from gui.views.plotting.label import Label
 from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec
 from gui.widgets.theme import Theme
 

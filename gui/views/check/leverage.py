@@ -19,7 +19,8 @@ from gui.session.session import Session
 from gui.views.check.point_view import PointView, Task, optimum_prefix
 from gui.views.check.scatter import Scatter, span_about_zero
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Label, Line
+from gui.views.plotting.items import DASHED, Line
+from gui.views.plotting.label import Label
 from gui.widgets.basics import button
 from gui.widgets.controls import Control, Spec
 from gui.widgets.theme import Theme

@@ -20,8 +20,9 @@ from gui.session.session import Session
 from gui.text.narration import capitalised
 from gui.views.check.scatter import MOST_MARKERS, NO_SCATTER, Markers, Scatter
 from gui.views.plotting.captions import Prompt
+from gui.views.plotting.dots import Dots
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import DASHED, Dots, Line
+from gui.views.plotting.items import DASHED, Line
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.feature import Group
 from gui.widgets.theme import Theme

@@ -26,7 +26,8 @@ from gui.views.check.options import check_option
 from gui.views.check.point_view import PointView, Task, predictor_of
 from gui.views.check.scatter import TOO_LARGE, Scatter, steady_span
 from gui.views.check.track import Track
-from gui.views.plotting.items import DASHED, Boxes, Label, Line
+from gui.views.plotting.items import DASHED, Boxes, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import Gesture, Pointer
 from gui.widgets.controls import Control, Spec
 from gui.widgets.slider import Scale, Slider

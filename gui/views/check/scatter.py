@@ -14,7 +14,7 @@ from gui.board.checked_rows import Use
 from gui.board.groups import group_numbers, groups
 from gui.board.thinning import evenly, thin
 from gui.views.overlays.points import counted_sizes, left_out_dots
-from gui.views.plotting.items import GROUP_SYMBOLS, Dots, coloured_dots
+from gui.views.plotting.dots import GROUP_SYMBOLS, Dots, coloured_dots
 from gui.views.plotting.view import View
 
 FEW_MARKERS, MOST_MARKERS = 60, 500

@@ -1,7 +1,9 @@
 """A play button and a slider along the foot of a plot whose units are pixels."""
 
 from engine.types import Span
-from gui.views.plotting.items import Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import Pointer, View
 
 

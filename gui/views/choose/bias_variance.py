@@ -15,7 +15,8 @@ from gui.session.session import Session
 from gui.views.choose.sweep_view import SweepView
 from gui.views.overlays.choose.mean_fit import MeanFit
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import Boxes, Dots
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import Boxes
 from gui.widgets.controls import CheckBox, Control, Spec, shown
 from gui.widgets.theme import Theme, translucent
 

@@ -25,7 +25,8 @@ from gui.session.session import Session
 from gui.views.choose.sweep_view import SweepView, choose_option
 from gui.views.overlays.choose.folds import may_refit_folds
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DOTTED, Line
 from gui.widgets.controls import Button, Control, DropDownList, Item, Spec
 from gui.widgets.slider import Scale, Slider
 from gui.widgets.theme import Theme

@@ -21,7 +21,9 @@ from gui.session.interaction import Interaction
 from gui.session.session import Session
 from gui.views.plotting.axis import Ticks, round_ticks
 from gui.views.plotting.captions import LegendEntry, Prompt
-from gui.views.plotting.items import Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.plot import TITLE_HEIGHT
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Bind, Control, DropDownList, Item, Spec

@@ -17,7 +17,9 @@ from gui.views.overlays.fit import outline
 from gui.views.overlays.handles import Grip, Handle, handles
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Control
 from gui.widgets.feature import Group

@@ -12,8 +12,9 @@ from gui.session.interaction import Interaction, Tool
 from gui.text.readouts import point_lines
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.brushes import BRUSH_RADIUS
+from gui.views.plotting.dots import CLASS_SYMBOLS, Dots, marker_size
 from gui.views.plotting.highlight import Highlight
-from gui.views.plotting.items import CLASS_SYMBOLS, DOTTED, Dots, marker_size
+from gui.views.plotting.items import DOTTED
 from gui.views.plotting.view import View
 from gui.widgets.theme import translucent
 

@@ -14,7 +14,9 @@ from gui.session.cost import is_quick
 from gui.views.overlays.comparison import Comparison, mistakes_text
 from gui.views.overlays.fit import boundary, outline
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 
 MEAN_NAMES = ("μ₀", "μ₁"), ("μ₋", "μ₊")  # for labels 0 and 1, and for signed labels

@@ -19,7 +19,8 @@ from gui.views.overlays.fit import outline
 from gui.views.overlays.ghost_controls import GhostControl
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import Label, Line
+from gui.views.plotting.items import Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.widgets.controls import Control
 

@@ -22,7 +22,8 @@ from gui.text.probe import brief_probability
 from gui.text.readouts import prediction_text
 from gui.views.overlays.comparison import Comparison
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DASHED, Label, Line
+from gui.views.plotting.items import DASHED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.tags import Tags
 from gui.views.plotting.view import View
 from gui.widgets.controls import CheckBox, Control, Spec, shown
@@ -79,7 +80,7 @@ class LikelihoodMarks(Comparison[_Found]):
         pens = [theme.pen(translucent(colour, 0.5), 2) for colour in theme.palette.classes]
         self.bars = [self.add(Line(pen, pairs=True)) for pen in pens]
         for bars in self.bars:
-            bars.opts["antialias"] = False
+            bars.antialias = False
         self.tags = self.add(Tags(theme))
         self.label = self.add(Label(theme, boxed=True))
 

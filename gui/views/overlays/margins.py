@@ -18,7 +18,9 @@ from gui.views.overlays.label_placement import spot_outside
 from gui.views.overlays.overlay import Overlay
 from gui.views.overlays.points import counted_sizes
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Label, Line, Strokes, marker_size
+from gui.views.plotting.dots import Dots, marker_size
+from gui.views.plotting.items import DOTTED, Line, Strokes
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 

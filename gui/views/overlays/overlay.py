@@ -25,8 +25,7 @@ class Overlay(Feature):
         self._works: list[Deferred[Any]] = []
 
     def add(self, item: Item) -> Item:
-        item.setParentItem(self.items)
-        return item
+        return self.view.add(item, item.zValue(), self.items)
 
     def deferred(self) -> Deferred[Any]:
         """For slow work, which stops when the overlay is turned off."""

@@ -14,17 +14,15 @@ from gui.board.thinning import coincident
 from gui.text.readouts import cell_text, target_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import (
+from gui.views.plotting.dots import (
     CLASS_SYMBOLS,
     GROUP_SYMBOLS,
     Dots,
-    Picture,
-    cached,
-    channels,
     class_dots,
     coloured_dots,
     marker_size,
 )
+from gui.views.plotting.items import Picture, cached, channels
 from gui.views.plotting.tags import Tags
 from gui.views.plotting.view import View
 from gui.widgets.theme import Theme, mix
@@ -138,7 +136,7 @@ class PointMarkers(Overlay):
             own_size = size if sizes is None else sizes[which].tobytes()
             if self.memo.changed(str(id(dots)), x.tobytes(), y.tobytes(), own_size):
                 if sizes is None or not len(x):
-                    dots.set(x, y, size + _EXTRA_SIZE.get(dots.opts["symbol"], 2))
+                    dots.set(x, y, size + _EXTRA_SIZE.get(dots.symbol, 2))
                 else:
                     dots.set_sized(x, y, sizes[which])
                 cached(dots, len(x) > CACHE_ABOVE)

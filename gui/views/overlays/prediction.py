@@ -9,7 +9,9 @@ from gui.board.predict import PREDICT, predict_values
 from gui.text.prediction import Prediction
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 
 GAP = 10

@@ -15,7 +15,9 @@ from gui.text.probe import probe
 from gui.text.readouts import cell_text, point_lines, prediction_text
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 
@@ -70,15 +72,11 @@ class Probe(Overlay):
             return QRectF()
         x, y = positions(frame.board, slice(interaction.hover, interaction.hover + 1))
         text = "\n".join(point_lines(frame, interaction.hover))
-        self._twin.beside(text, x[0], y[0], self.theme.px(GAP))
-        self._twin.hide()
-        corner = self.view.to_screen(self._twin.x(), self._twin.y())
-        return QRectF(corner, self._twin.textItem.boundingRect().size())
+        return self._twin.rect_beside(self._twin.size_for(text), x[0], y[0], self.theme.px(GAP))
 
     def _place(self, text: str, at: tuple[float, float], taken: QRectF) -> None:
         """The first spot around the pointer that is inside the plot and covers nothing."""
-        self.label.setText(text)
-        size, room = self.label.textItem.boundingRect().size(), self.view.box.geometry()
+        size, room = self.label.size_for(text), self.view.box.geometry()
         pointer, gap = self.view.to_screen(*at), self.theme.px(GAP)
         lefts = [pointer.x() + gap, pointer.x() - gap - size.width()]
         tops = [pointer.y() + gap, pointer.y() - gap - size.height()]

@@ -31,7 +31,7 @@ class SnapGrid(Overlay):
     def __init__(self, view: View) -> None:
         super().__init__(view)
         self.lines = self.add(Line(self.theme.pen(self.theme.palette.grid), pairs=True))
-        self.lines.opts["antialias"] = False
+        self.lines.antialias = False
 
     @classmethod
     def applies(cls, board: Board) -> bool:

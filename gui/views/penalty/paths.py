@@ -22,7 +22,9 @@ from gui.session.deferred import Deferred
 from gui.session.session import Session
 from gui.views.penalty.path_axes import StrengthAxis, WeightAxis
 from gui.views.plotting.captions import Prompt
-from gui.views.plotting.items import Dots, Label, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.plot import TITLE_HEIGHT
 from gui.views.plotting.view import Gesture, Pointer, View
 from gui.widgets.controls import Bind, Control, Item, Pick, Spec

@@ -15,7 +15,8 @@ from gui.session.session import Session
 from gui.text.narration import capitalised
 from gui.views.landscape_axes import landscape_axes
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import Line
 from gui.views.plotting.view import View
 from gui.widgets.controls import CheckBox, Control, Spec, shown
 from gui.widgets.theme import translucent
@@ -59,8 +60,7 @@ class RegionMarks:
         self.colour = colours.classes[1]
         self.zeros = view.add(Line(theme.pen(colours.line), pairs=True), -40)
         self.outline = view.add(Line(theme.pen(self.colour, 2.5)), 2)
-        self.outline.setBrush(translucent(self.colour, 0.2))
-        self.outline.setFillLevel("enclosed")
+        self.outline.fill = translucent(self.colour, 0.2)
         self.contour = view.add(Line(theme.pen(colours.accent, 2.5)), 1)
         self.lowest = view.add(Dots("+", theme.px(13), colours.accent, None), 3)
 

@@ -4,10 +4,11 @@ import re
 from bisect import bisect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 import pyqtgraph as pg
 from pyqtgraph.graphicsItems.ScatterPlotItem import drawSymbol
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QStyleOptionGraphicsItem, QWidget
 
@@ -65,6 +66,10 @@ def wrapped(text: str, metrics: QFontMetricsF, width: float, most: int) -> list[
         lines.append(line)
         text = text[len(line) :].strip()
     return [*lines, cut_to_fit(text, metrics, width)]
+
+
+def _wrapped_size(metrics: QFontMetricsF, text: str, width: float) -> QSizeF:
+    return metrics.boundingRect(QRectF(0, 0, width, 1e4), Qt.TextFlag.TextWordWrap, text).size()
 
 
 @guarded
@@ -173,8 +178,9 @@ class Legend(Caption):
         super().__init__(theme)
         self.keys: tuple[LegendEntry, ...] = ()
         self._font = theme.font(0.93)
-        self._metrics = QFontMetricsF(self._font)
-        self.line_height = self._metrics.height() + 1
+        self._metrics = metrics = QFontMetricsF(self._font)
+        self.line_height = metrics.height() + 1
+        self._size_of = lru_cache(64)(partial(_wrapped_size, metrics))
 
     def set(self, keys: Sequence[LegendEntry]) -> bool:
         if tuple(keys) == self.keys:
@@ -213,8 +219,7 @@ class Legend(Caption):
     def _flow(self, keys: Sequence[LegendEntry], width: float) -> list[QRectF]:
         places, x, y, bottom = [], 0.0, 0.0, 0.0
         for key in keys:
-            room = QRectF(0, 0, max(1.0, width - self._indent(key)), 1e4)
-            size = self._metrics.boundingRect(room, Qt.TextFlag.TextWordWrap, key.text).size()
+            size = self._size_of(key.text, max(1.0, width - self._indent(key)))
             needed = size.width() + self._indent(key)
             if x and x + needed > width:
                 x, y = 0.0, bottom + 1

@@ -14,7 +14,7 @@ class GroupLines(Line):
 
     def __init__(self, theme: Theme, pen: QPen, jagged: bool = False) -> None:
         super().__init__(pen, jagged=jagged)
-        self.theme, self._jagged = theme, jagged
+        self.theme = theme
         self.by_group: dict[int, Line] = {}
 
     def set_each(self, paths: Mapping[int | None, Path]) -> None:
@@ -22,9 +22,9 @@ class GroupLines(Line):
         self.set(*paths.get(None, NO_PATH))
         for index in paths:
             if index is not None and index not in self.by_group:
-                pen = QPen(self.opts["pen"])
+                pen = QPen(self.pen)
                 pen.setColor(QColor(self.theme.palette.groups[index]))
-                self.by_group[index] = Line(pen, jagged=self._jagged)
+                self.by_group[index] = Line(pen, jagged=self.jagged)
                 self.by_group[index].setParentItem(self)
         for index, line in self.by_group.items():
             line.set(*paths.get(index, NO_PATH))

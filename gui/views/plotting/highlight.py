@@ -1,6 +1,7 @@
 """The ring and the read-out that mark one point in every view."""
 
-from gui.views.plotting.items import Dots, Label
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 
 

@@ -3,17 +3,16 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF
-from PySide6.QtWidgets import QGraphicsItem
 
-from gui.views.plotting.items import Label
+from gui.views.plotting.label import Label
 from gui.views.plotting.tags import Tags
 
 _SHIFTS = ((0, 0), (0, 1), (0, -1), (1, 0), (-1, 0), (0, 2), (0, -2))  # in a label's own size
 
 
-def space_labels(items: Iterable[QGraphicsItem], plot: QRectF) -> None:
+def space_labels(items: Iterable[Label | Tags], plot: QRectF) -> None:
     """Earlier items have the first choice. A label that finds no room nearby is not shown."""
-    shown = [item for item in items if isinstance(item, Label | Tags) and item.isVisible()]
+    shown = [item for item in items if item.isVisible()]
     taken: list[QRectF] = []
     for label in (item for item in shown if isinstance(item, Label) and not item.is_boxed):
         wanted = label.wanted_rect()

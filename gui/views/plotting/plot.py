@@ -6,7 +6,7 @@ from typing import ClassVar, TypeVar
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtWidgets import QGraphicsItem
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsScene
 
 from engine.geometry.curves import segments
 from engine.types import Span
@@ -15,7 +15,9 @@ from gui.session.memo import Memo
 from gui.views.plotting.axis import Axis
 from gui.views.plotting.captions import Heading, Legend, LegendEntry
 from gui.views.plotting.headings import Headings
-from gui.views.plotting.items import Line
+from gui.views.plotting.items import Line, Mark
+from gui.views.plotting.label import Label
+from gui.views.plotting.tags import Tags
 from gui.widgets.feature import Feature
 from gui.widgets.theme import Theme
 
@@ -35,6 +37,9 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.theme, self.memo = theme, Memo()
         self.ranges: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
         self.corner_width = 0.0  # kept free beside the heading, for buttons
+        self._texts: list[Label | Tags] | None = None
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.box = pg.ViewBox(enableMouse=False, enableMenu=False, defaultPadding=0)
         self.box.disableAutoRange()
         self.x_axis, self.y_axis = Axis("bottom", theme), Axis("left", theme)
@@ -48,14 +53,22 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
             self.scene().addItem(self.x_axis)
             self.scene().addItem(self.y_axis)
         self.grid = self.add(Line(theme.pen(theme.palette.grid), pairs=True), z=-50)
-        self.grid.opts["antialias"] = False
+        self.grid.antialias = False
         self._titles = ("", "")
         self._legend_height = 0.0
 
-    def add(self, item: Item, z: float = 0) -> Item:
+    def add(self, item: Item, z: float = 0, group: QGraphicsItem | None = None) -> Item:
         item.setZValue(z)
-        self.box.addItem(item, ignoreBounds=True)
+        item.setParentItem(group or self.box.childGroup)
+        self._texts = None
         return item
+
+    @property
+    def texts(self) -> list[Label | Tags]:
+        """From the top one down."""
+        if self._texts is None:
+            self._texts = [item for item in self.scene().items() if isinstance(item, Label | Tags)]
+        return self._texts
 
     def set_keys(self, keys: Sequence[LegendEntry], keep_room: bool = False) -> None:
         """With `keep_room` the legend never shrinks, so that the plot holds still."""
@@ -114,7 +127,8 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
         px = self.theme.px
         room = QRectF(self.rect()).adjusted(px(10), px(6), -px(10), -px(4))
         if self.has_title:
-            return room.adjusted(0, px(TITLE_HEIGHT - 6), 0, 0)
+            # Qt repaints 2 pixels around a new heading, which must not reach the title's buttons.
+            return room.adjusted(0, px(TITLE_HEIGHT) - px(6) + 2, 0, 0)
         return room.adjusted(0, 0, -self.corner_width, 0)
 
     def _lay_out(self) -> None:
@@ -125,7 +139,7 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.name.place(QRectF(free.x(), free.y(), free.width(), self.name.line_height))
         free.setTop(self._headings.place(self._heading_room()))
         self.legend.place(free.adjusted(0, free.height() - self._legend_height, 0, 0))
-        free.adjust(0, px(8), -px(6), -self._legend_height - px(2))
+        free.adjust(0, px(8) - 2 * self.has_title, -px(6), -self._legend_height - px(2))
         (left, right), (bottom, top) = self.ranges
         if self.has_axes:
             self.x_axis.lay_out(self._titles[0], (left, right), free.width() - px(50))
@@ -136,6 +150,9 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.box.setGeometry(plot)
         self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         self.box.updateMatrix()
+        for item in self.scene().items():
+            if isinstance(item, Mark):
+                item.update()  # Qt would keep cached pixels through a pan
         if self.has_axes:
             width, height = self.y_axis.fixedWidth, self.x_axis.fixedHeight
             self.x_axis.setGeometry(plot.x(), plot.bottom(), plot.width(), height)

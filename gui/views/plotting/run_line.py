@@ -5,7 +5,8 @@ from PySide6.QtCore import Qt
 
 from engine.geometry.contours import NO_PATH, Path
 from engine.types import Floats
-from gui.views.plotting.items import DASHED, Dots, Line, cached
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DASHED, Line, cached
 from gui.views.plotting.view import View
 
 MAX_DOTS = 45
@@ -41,7 +42,7 @@ class RunLine:
         # Dashes only show on one unbroken line, which is too slow to paint if it zigzags.
         if self.style == DASHED:
             turns = np.count_nonzero(np.diff(np.diff([self.x, self.y]) > 0))
-            self.behind.setSegmentedLineMode("off" if turns < 8 else "on")
+            self.behind.jagged = bool(turns >= 8)
         self.ahead.set(self.x, self.y)
         self.dots.set(*((self.x, self.y) if len(self.x) <= MAX_DOTS else NO_PATH))
 

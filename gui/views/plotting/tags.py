@@ -2,26 +2,19 @@
 
 from collections.abc import Sequence
 
-import pyqtgraph as pg
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QTransform
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from gui.session.guard import guarded
+from gui.views.plotting.items import Mark
 from gui.widgets.theme import Theme, translucent
 
 Tag = tuple[str, float, float]
 
 
-def _without(inner: QTransform, whole: QTransform) -> QTransform:
-    """What `whole` does after `inner`. Qt will not invert `inner` when the units are huge."""
-    across, up = whole.m11() / inner.m11(), whole.m22() / inner.m22()
-    left, top = whole.dx() - across * inner.dx(), whole.dy() - up * inner.dy()
-    return QTransform(across, 0, 0, up, left, top)
-
-
 @guarded
-class Tags(pg.GraphicsObject):  # type: ignore[misc]
+class Tags(Mark):
     """A text that would cover an earlier one is left out, so give the important ones first."""
 
     def __init__(self, theme: Theme, below: bool = False) -> None:
@@ -35,9 +28,8 @@ class Tags(pg.GraphicsObject):  # type: ignore[misc]
         self._placed: list[tuple[str, QRectF]] | None = None
 
     def set(self, tags: Sequence[Tag] = ()) -> None:
-        self.prepareGeometryChange()
         self.tags, self._placed = tags, None
-        self.update()
+        self.changed(is_empty=not tags)
 
     def avoid(self, taken: Sequence[QRectF]) -> list[QRectF]:
         """Keep clear of these places in the scene, and return those that it then takes."""
@@ -45,9 +37,6 @@ class Tags(pg.GraphicsObject):  # type: ignore[misc]
         if self.placed() != before:
             self.update()
         return [rect for _, rect in self.placed()]
-
-    def boundingRect(self) -> QRectF:
-        return self.viewRect() or QRectF()
 
     def placed(self) -> list[tuple[str, QRectF]]:
         """The texts that have room, each with its place in the scene."""
@@ -68,12 +57,11 @@ class Tags(pg.GraphicsObject):  # type: ignore[misc]
                     break
         return self._placed
 
-    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget) -> None:
-        if not self.tags:
-            return
-        # Painting in the scene's pixels keeps the text upright, and in scale in an export.
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
         colours = self.theme.palette
-        painter.setTransform(_without(self.sceneTransform(), painter.transform()))
+        painter.resetTransform()  # to the scene's pixels
         painter.setFont(self._font)
         painter.setPen(QColor(colours.text))
         for text, rect in self.placed():

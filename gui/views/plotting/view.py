@@ -74,7 +74,7 @@ class View(Plot):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAcceptDrops(False)
         self.viewport().setAcceptDrops(False)
-        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.BoundingRectViewportUpdate)
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.SmartViewportUpdate)
         session.changed.connect(self.refresh)
         session.interacted.connect(self._follow_interaction)
 
@@ -123,7 +123,7 @@ class View(Plot):
             self._is_stale = True
         elif self.isVisible() and self.applies(frame.board):
             self._draw_with_room(frame)
-            space_labels(self.scene().items(), self.box.geometry())
+            space_labels(self.texts, self.box.geometry())
             if not (self.session.playback.moving or self.session.gesture):
                 self.setAccessibleDescription(self.description(frame))
 
@@ -173,7 +173,7 @@ class View(Plot):
 
     def _pointer(self, event: QSinglePointEvent) -> Pointer:
         point = self.box.mapSceneToView(event.position())
-        shift = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        shift = Qt.KeyboardModifier.ShiftModifier in event.modifiers()
         return Pointer(point.x(), point.y(), event.button(), shift)
 
     def _over_plot(self, event: QSinglePointEvent) -> bool:
@@ -220,7 +220,9 @@ class View(Plot):
         self._follow_interaction()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if focused := self.window().focusWidget():
+        if (focused := self.window().focusWidget()) and (
+            focused is not self or self.has_focus_ring
+        ):
             focused.clearFocus()
         self.setFocus(Qt.FocusReason.MouseFocusReason)
         if self._over_plot(event):

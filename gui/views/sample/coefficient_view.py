@@ -17,7 +17,8 @@ from gui.session.session import Session
 from gui.text import samples as words
 from gui.views.landscape_axes import parameter_titles
 from gui.views.plotting.captions import Prompt
-from gui.views.plotting.items import DOTTED, Label, Line
+from gui.views.plotting.items import DOTTED, Line
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import Pointer, View
 from gui.views.sample.controls import parameter_control, sample_controls
 from gui.widgets.controls import Control

@@ -14,7 +14,8 @@ from gui.session.session import Session
 from gui.text import samples as words
 from gui.text.parameters import parameter_name
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import DOTTED, Dots, Line
+from gui.views.plotting.dots import Dots
+from gui.views.plotting.items import DOTTED, Line
 from gui.views.plotting.view import Pointer
 from gui.views.sample.coefficient_view import CoefficientView, Subject
 from gui.views.sample.histogram import whole_ticks
@@ -35,7 +36,7 @@ class IntervalsView(CoefficientView):
         self.missed = self.add(Line(theme.pen(colours.warning, 2), pairs=True), 2)
         self.marked = self.add(Line(theme.pen(colours.rival, 3), pairs=True), 3)
         for line in (self.hits, self.missed, self.marked):
-            line.opts["antialias"] = False
+            line.antialias = False
         self.miss_dots = self.add(Dots("x", theme.px(10), colours.warning, None), 4)
         self.no_fit = self.add(Dots("o", theme.px(6), None, theme.pen(colours.muted)), 4)
         self._span: Span = (0.0, 1.0)

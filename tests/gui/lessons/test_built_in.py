@@ -217,7 +217,7 @@ def test_read_outs_appear_only_once_they_are_explained(user):
     for index, has_odds in ((1, False), (3, True)):
         said("05-line-to-probability", index, "data")
         user.hover(3, 0.3)
-        assert ("odds" in user.overlay("probe").label.toPlainText()) == has_odds
+        assert ("odds" in user.overlay("probe").label.text) == has_odds
 
 
 def test_the_manual_lists_the_whole_vocabulary_and_its_example_opens(user, write):

@@ -73,7 +73,7 @@ def test_the_arithmetic_has_the_users_numbers_and_the_plot_marks_the_place(user)
     assert lines(tab)["Prediction"] == "ŷ = 2.2 + 0.6 × 2.5 = 2.2 + 1.5 = 3.7"
     user.type("Predict at x", "-40")
     assert "x = −40 is outside the data, which run from 1 to 5" in tab.warning.text()
-    assert mark.label.toPlainText() == "ŷ = −21.8 (off the plot)"
+    assert mark.label.text == "ŷ = −21.8 (off the plot)"
     user.choose("tab-predict")
     assert not mark.items.isVisible()
 
@@ -190,7 +190,7 @@ def test_mistakes_are_explained_and_an_empty_field_goes_back_to_the_default(user
     assert "“abc” is not a number" in tab.warning.text()
     user.type("Predict at x", "0")
     assert tab.warning.text() == "log(x) has no value at x = 0. Type a value above 0."
-    assert not lines(tab) and not len(user.overlay("prediction-mark").dot.data)
+    assert not lines(tab) and not len(user.overlay("prediction-mark").dot.xData)
     user.type("Predict at x", " ")
     assert tab.answer.text().startswith("At x = 3,") and not tab.warning.isVisible()
     cubic = homework().with_settings(degree=3)

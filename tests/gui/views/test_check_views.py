@@ -144,10 +144,10 @@ def test_hover_click_and_box_reach_the_other_views(user, key):
     x, y = place(view, 20)
     user.hover(x, y, key)
     assert user.session.interaction.hover == 20
-    assert all(len(user.view(each).mark.ring.data) for each in ("fitted", "qq", "leverage"))
+    assert all(len(user.view(each).mark.ring.xData) for each in ("fitted", "qq", "leverage"))
     user.click(x, y, view=key)
     assert user.session.interaction.selection == (20,)
-    assert len(user.view("qq").selected.data) == 1
+    assert len(user.view("qq").selected.xData) == 1
     user.click(x, y, view=key, modifier=Qt.KeyboardModifier.ShiftModifier)
     assert user.session.interaction.selection == ()
     (left, right), (_, top) = view.ranges
@@ -170,7 +170,7 @@ def test_a_click_on_a_calibration_bin_selects_its_points(user):
     rows = np.argsort(fit.fittedvalues)[30:40]
     assert bins.observed[3] == pytest.approx(fit.model.endog[rows].mean())
     user.hover(bins.predicted[3], bins.observed[3], "calibration")
-    assert view.bin_mark.label.toPlainText().startswith("10 points")
+    assert view.bin_mark.label.text.startswith("10 points")
     user.click(bins.predicted[3], bins.observed[3], view="calibration")
     assert user.session.interaction.selection == tuple(sorted(rows))
 
@@ -251,7 +251,7 @@ def test_hovering_shows_the_fit_without_the_point(user, name):
     family = sm.families.Binomial() if user.board.classifies else sm.families.Gaussian()
     expected = sm.GLM(rest.y, sm.add_constant(rest.X, prepend=False), family).fit().params
     assert_allclose(overlay.work.result.predictor.parameters, expected, rtol=1e-6)
-    assert overlay.label.toPlainText() == f"without row {row + 1}"
+    assert overlay.label.text == f"without row {row + 1}"
     lines = overlay.line.by_group.values() or [overlay.line]
     assert all(len(line.xData) for line in lines)
     user.session.interact(hover=None)
@@ -264,7 +264,7 @@ def test_a_point_that_the_fit_cannot_do_without_gets_a_sentence(user):
     row = int(user.frame.solution.sample.X.argmax())
     user.session.interact(hover=row)
     user.settle()
-    text = user.overlay("without-point").label.toPlainText()
+    text = user.overlay("without-point").label.text
     assert text == f"without row {row + 1}, the points do not determine the fit"
 
 

@@ -98,7 +98,7 @@ def test_the_transport_plays_fold_by_fold(user):
     user.session.playback.go_to(0)
     finish(user)
     assert not len(view.mean.yData)
-    assert not len(overlay.rings.data)
+    assert not len(overlay.rings.xData)
 
 
 def test_the_options_change_the_folds_and_the_error(user):
@@ -145,13 +145,13 @@ def test_it_follows_an_edit_and_leaves_out_a_splits_test_points(user):
 def test_hover_is_shared(user):
     show(user, "curve", CV, BV)
     user.hover(3, 1, view=CV)
-    assert user.view(BV).label.toPlainText().startswith("degree 3\nbias² 0\n")
+    assert user.view(BV).label.text.startswith("degree 3\nbias² 0\n")
     user.view(CV).hover(None)
     X, y = fitted(user)
     expected = cross_validate(X, y, 5)
     row = expected.rows(1)[0]
     user.hover(X[row, 0], y[row])
-    assert user.view(CV).label.toPlainText() == "This point is in fold 2."
+    assert user.view(CV).label.text == "This point is in fold 2."
     assert user.view(CV).fold.yData[0] == pytest.approx(expected.fold_losses[1])
 
 

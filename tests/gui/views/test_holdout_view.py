@@ -68,7 +68,7 @@ def test_an_empty_canvas_gets_a_sentence(user):
 def test_a_step_short_of_the_optimum_has_marks_of_its_own(user):
     show(user, "curve", "holdout")
     view = user.view("holdout")
-    assert not len(view.train_now.data)
+    assert not len(view.train_now.xData)
     user.use(user.board.with_settings(solver="gd", degree=10))
     user.session.playback.go_to(user.frame.timeline.last)
     finish(user)

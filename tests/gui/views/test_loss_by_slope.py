@@ -41,7 +41,7 @@ def test_the_fit_appears_with_the_solution(user):
     labels = []
     for step in range(4):
         _, slopes = chart(user, homework(), step)
-        labels.append(slopes.best_label.toPlainText() * slopes.best_label.isVisible())
+        labels.append(slopes.best_label.text * slopes.best_label.isVisible())
         assert len(slopes.best.getData()[0]) == (step >= 2)
     assert labels == ["", "level at the lowest loss", "best slope 1.4", "best slope 1.4"]
 

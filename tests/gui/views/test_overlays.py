@@ -112,7 +112,7 @@ def test_the_likelihood_of_a_line_and_of_the_mean(user):
     user.press("Compare a flat line")
     assert user.overlay("likelihood").flat.yData == pytest.approx(y.mean())
     assert f"(sum) {number(-stats.norm(y.mean(), y.std()).logpdf(y).sum())}" in legend(user)
-    assert number(y.mean()) in user.overlay("likelihood").label.toPlainText()
+    assert number(y.mean()) in user.overlay("likelihood").label.text
     assert legend(user).split("| fit: ")[1].endswith(number(-np.log(densities).sum()))
 
 
@@ -131,7 +131,7 @@ def test_the_probe_reads_a_fit_set_by_hand_on_an_empty_canvas(user):
     board = presets.with_task(Board(), "logistic", plane=False)
     show(user, board.with_settings(start=(0.0, 100.0)), "probe", "by-hand")
     user.hover(3, 0.5)
-    assert user.overlay("probe").label.toPlainText().splitlines()[1:] == [
+    assert user.overlay("probe").label.text.splitlines()[1:] == [
         "score 100",
         "→ odds 2.688×10⁴³",
         "→ P(1) 1 − 3.72×10⁻⁴⁴",
@@ -144,7 +144,7 @@ def test_the_keyboard_moves_the_probe_along_a_line(user):
     user.view().setFocus()
     user.keys("Shift+Right", "Shift+Right")
     prediction = user.frame.predictor.predict([[user.session.interaction.pointer[0]]])[0]
-    assert user.overlay("probe").label.toPlainText().endswith(f"prediction {number(prediction)}")
+    assert user.overlay("probe").label.text.endswith(f"prediction {number(prediction)}")
 
 
 def test_the_probe_keeps_clear_of_a_points_read_out(user):
@@ -156,7 +156,7 @@ def test_the_probe_keeps_clear_of_a_points_read_out(user):
         user.hover(*corner)
         labels = user.overlay("probe").label, user.overlay("cursor").mark.label
         user.view().grab()
-        own, other = (label.textItem.sceneBoundingRect() for label in labels)
+        own, other = (label.scene_rect() for label in labels)
         assert all(label.isVisible() for label in labels)
         assert not own.intersects(other)
         assert user.view().box.geometry().contains(own)
@@ -211,7 +211,7 @@ def test_a_score_label_lies_outside_its_own_line_and_covers_no_point(user, shape
     assert any(label.isVisible() for label in overlay.labels)
     for sign, label in zip((-1, 1), overlay.labels, strict=True):
         if label.isVisible():
-            rect = view.box.mapSceneToView(label.textItem.sceneBoundingRect()).boundingRect()
+            rect = view.box.mapSceneToView(label.scene_rect()).boundingRect()
             xs, ys = np.array([[rect.left(), rect.right()], [rect.top(), rect.bottom()]])
             assert (sign * frame.points.section.scores(frame.predictor, xs, ys) > 1).all()
             assert not any(map(rect.contains, marks.x, marks.y))
@@ -244,6 +244,6 @@ def test_work_stops_when_what_needs_it_is_turned_off(user, monkeypatch, key):
     monkeypatch.setattr("gui.board.judges.split_errors", endless)
     user.load("line")
     user.choose(f"show-{key}")
-    assert any(isinstance(thread, Job) for thread in threading.enumerate())
+    user.wait_until(lambda: any(isinstance(thread, Job) for thread in threading.enumerate()))
     user.choose(f"show-{key}")
     user.wait_until(lambda: not any(isinstance(thread, Job) for thread in threading.enumerate()))

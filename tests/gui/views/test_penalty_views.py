@@ -56,7 +56,7 @@ def test_the_top_of_each_slider_flattens_a_curve_of_degree_9(user, title):
 def test_a_click_on_the_paths_sets_lambda_and_the_fit_lies_on_them(user, shape):
     view = show_paths(user, shape, degree=3)
     assert view.heading.text == "Lasso λ = 0"
-    assert user.frame.terms[0] in view.names[0].toPlainText() and view.names[0].isVisible()
+    assert user.frame.terms[0] in view.names[0].text and view.names[0].isVisible()
     paths = view.paths.result
     user.click(-1.5, 0, view="paths")
     user.keys("End")
@@ -66,7 +66,7 @@ def test_a_click_on_the_paths_sets_lambda_and_the_fit_lies_on_them(user, shape):
     fit = engine.fit(sample.X, sample.y, model=model, degree=3, lasso=strength, standardise=True)
     heights = paths.weight_axis.place(fit.coefficients * fit.penalty_scales)
     for height, line, dots in zip(heights, view.lines, view.dots, strict=False):
-        assert dots.data["y"] == pytest.approx([height])
+        assert dots.yData == pytest.approx([height])
         assert height_at(line, np.log10(strength)) == pytest.approx(height, abs=0.02)
     assert view.subheading.text.startswith(f"{np.sum(fit.coefficients == 0)} of {len(heights)}")
 
@@ -103,7 +103,7 @@ def test_the_paths_follow_the_points_and_name_the_one_under_the_pointer(user):
     assert settled(user).paths.result is not before and len(view.others.xData)
     line, x = view.lines[0], view.paths.result.places[20]
     user.hover(x, height_at(line, x), view="paths")
-    assert "coefficient" in view.readout.toPlainText() and len(view.pointed.xData)
+    assert "coefficient" in view.readout.text and len(view.pointed.xData)
 
 
 def test_without_a_fit_the_paths_say_so(user):

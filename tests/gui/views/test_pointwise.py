@@ -17,9 +17,9 @@ def test_margins_follow_the_objective_and_own_up_to_the_threshold(user):
     user.session.interact(hover=3)
     user.settle()
     loss = (y - user.frame.predictor.predict(X))[3] ** 2
-    assert view.mark.label.toPlainText().endswith(f"loss {number(loss)}")
+    assert view.mark.label.text.endswith(f"loss {number(loss)}")
     user.use(user.board.showing("threshold").with_display(threshold=0.87))
-    assert view.sides[0].toPlainText().split() == ["wrong", "at", "p", "=", "½"]
+    assert view.sides[0].text.split() == ["wrong", "at", "p", "=", "½"]
 
 
 def test_the_range_of_residuals_closes_in_by_a_few_jumps(user):

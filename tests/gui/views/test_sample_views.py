@@ -88,7 +88,7 @@ def test_fresh_samples_give_the_numbers_of_statsmodels(user):
         user.pick("Coefficient", title)
         held = np.array([np.prod(each.conf_int()[at] - truth) < 0 for each in peers])
         assert heading(user, "intervals") == [held.sum(), 200, held.sum() / 2]
-        missed = user.view("intervals").miss_dots.data["x"]
+        missed = user.view("intervals").miss_dots.xData
         assert list(missed) == list(101 + np.flatnonzero(~held[100:]))
     assert len(faint_fits(user)) == 200
 
@@ -121,8 +121,8 @@ def test_the_transport_draws_them_one_by_one(user):
         assert user.view("histogram").bars.opts["height"].sum() == count
         assert heading(user, "intervals")[1] == count
     (X,), (y,) = Population(user.board.recipe).samples(1, first=2)
-    dots = user.overlay("sample-fits").points.plain.data
-    np.testing.assert_allclose([dots["x"], dots["y"]], [X[:, 0], y])
+    dots = user.overlay("sample-fits").points.plain
+    np.testing.assert_allclose(dots.getData(), [X[:, 0], y])
 
 
 def test_a_model_that_is_not_the_generators_has_no_true_value(user):
@@ -166,7 +166,7 @@ def test_pointing_at_a_fit_a_bar_or_an_interval_shows_its_sample(user):
 
     def assert_shows(sample):
         assert Sampling.of(user.session).hovered == sample
-        ringed = np.concatenate([dots.data["x"] for dots in overlay.points.discs])
+        ringed = np.concatenate([dots.xData for dots in overlay.points.discs])
         assert sorted(ringed) == sorted(set(X[result.rows(sample)]))
         x, heights = (each[:2] for each in overlay.marked.getData())
         np.testing.assert_allclose(heights, np.polyval(result.parameters[sample], x))
@@ -177,13 +177,13 @@ def test_pointing_at_a_fit_a_bar_or_an_interval_shows_its_sample(user):
     assert_shows(heights.argmin())
     user.hover(6, 0.5, view="intervals")
     assert_shows(5)
-    _, _, *shown = numbers(user.view("intervals").label.toPlainText().replace("θ₁", "1"))
+    _, _, *shown = numbers(user.view("intervals").label.text.replace("θ₁", "1"))
     peer = ols(X[result.rows(5)], y[result.rows(5)])
     assert shown == pytest.approx([peer.params[0], *peer.conf_int()[0]], abs=1e-3)
     view = user.view("histogram")
     user.hover(result.parameters[11, 0], view.histogram.levels[11] + 0.5, view="histogram")
     assert_shows(11)
-    assert "sample 12:" in view.label.toPlainText()
+    assert "sample 12:" in view.label.text
 
 
 @pytest.mark.parametrize("shape", ["curve", "sigmoid"])
@@ -216,7 +216,7 @@ def test_samples_with_no_fit_are_counted_in_every_view(user):
     assert said in user.view("histogram").subheading.text
     assert said in user.view("intervals").subheading.text
     assert heading(user, "intervals")[1] == len(faint_fits(user)) == 100 - fitless
-    assert len(user.view("intervals").no_fit.data) == fitless
+    assert len(user.view("intervals").no_fit.xData) == fitless
 
 
 @pytest.mark.parametrize(
@@ -274,9 +274,9 @@ def test_trials_are_drawn_as_individuals(user, source):
     cells = {"dose": [1, 2, 3, 4], "dead": [20, 45, 50, 80], "total": [100] * 4}
     show(user, loaded(("dose",), "dead", specification, **cells), count=1000, source=source)
     assert heading(user, "intervals")[2] == pytest.approx(95, abs=2)
-    dots = user.overlay("sample-fits").points.plain.data
+    dots = user.overlay("sample-fits").points.plain
     expected = [0.2, 0.45, 0.5, 0.8] if source == "bootstrap" else [0.4875] * 4
-    np.testing.assert_allclose(dots["y"], expected, atol=0.15)
+    np.testing.assert_allclose(dots.yData, expected, atol=0.15)
 
 
 @pytest.fixture

@@ -21,7 +21,8 @@ from gui.views.overlays.fit import outline
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
 from gui.views.plotting.group_lines import GroupLines
-from gui.views.plotting.items import DASHED, Label
+from gui.views.plotting.items import DASHED
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.widgets.feature import Group
 

@@ -18,8 +18,8 @@ from gui.views.overlays.choose.scored import paths_of, shown_levels
 from gui.views.overlays.grid import Grid, Paths
 from gui.views.overlays.overlay import Overlay
 from gui.views.plotting.captions import LegendEntry
+from gui.views.plotting.dots import Dots, marker_size
 from gui.views.plotting.group_lines import GroupLines
-from gui.views.plotting.items import Dots, marker_size
 from gui.views.plotting.view import View
 
 FEW_POINTS = 1_000

@@ -5,7 +5,7 @@ import pyqtgraph as pg
 
 from engine.types import Mask
 from gui.board.samples import SamplePoints
-from gui.views.plotting.items import CLASS_SYMBOLS, Dots
+from gui.views.plotting.dots import CLASS_SYMBOLS, Dots
 from gui.widgets.theme import Theme, translucent
 
 MOST_REPEATS = 5  # a point that is drawn more often gets no larger disc

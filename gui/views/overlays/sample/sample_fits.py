@@ -19,7 +19,9 @@ from gui.views.overlays.points import height_span
 from gui.views.overlays.sample.faint_lines import FaintLines
 from gui.views.overlays.sample.markers import SampleMarkers
 from gui.views.plotting.captions import LegendEntry
-from gui.views.plotting.items import Label, Line, cached, marker_size
+from gui.views.plotting.dots import marker_size
+from gui.views.plotting.items import Line, cached
+from gui.views.plotting.label import Label
 from gui.views.plotting.view import View
 from gui.views.sample.controls import sample_controls
 from gui.widgets.controls import Control

@@ -1,0 +1,92 @@
+"""A text at a place on a plot."""
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
+from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
+
+from gui.session.guard import guarded
+from gui.text.bidi import left_to_right
+from gui.views.plotting.items import Mark
+from gui.widgets.theme import Theme, translucent
+
+_FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextDontClip
+
+
+@guarded
+class Label(Mark):
+    """Plain text. A boxed one is a read-out, which may cover the rest."""
+
+    def __init__(self, theme: Theme, size: float = 0.93, boxed: bool = False) -> None:
+        super().__init__()
+        colours = theme.palette
+        self.is_boxed, self.text, self.size = boxed, "", QSizeF()
+        self.at = QPointF()  # in the plot's units
+        self._offset = self._shift = QPointF()  # in pixels, from there to its top left corner
+        self._colour, self._border = QColor(colours.text), theme.pen(colours.line)
+        self._fill = translucent(colours.paper, 0.95 if boxed else 0.75)
+        self._font, self._margin = theme.font(size), theme.px(6 if boxed else 2)
+        self._metrics = QFontMetricsF(self._font)
+        self.hide()
+
+    def size_for(self, text: str) -> QSizeF:
+        return self._metrics.size(0, left_to_right(text)) + QSizeF(2, 2) * self._margin
+
+    def set(
+        self, text: str = "", x: float = 0, y: float = 0, anchor: tuple[float, float] = (0, 1)
+    ) -> None:
+        """`anchor` is the spot of the text that sits at (x, y): (0, 0) is its top left."""
+        if text != self.text:
+            self.text, self.size = text, self.size_for(text)
+        self.setVisible(bool(text))
+        if text:
+            self.at, self._shift = QPointF(x, y), QPointF()
+            self._offset = QPointF(-anchor[0] * self.size.width(), -anchor[1] * self.size.height())
+            self.changed(is_empty=False)
+
+    def setColor(self, colour: str) -> None:
+        self._colour = QColor(colour)
+        self.update()
+
+    def wanted_rect(self) -> QRectF:
+        """Where `set` put it, in the scene."""
+        return QRectF(self.mapToScene(self.at) + self._offset, self.size)
+
+    def scene_rect(self) -> QRectF:
+        return self.wanted_rect().translated(self._shift)
+
+    def shift(self, by: QPointF | None) -> None:
+        """Move it so many pixels from where `set` put it; None leaves it out."""
+        self.setOpacity(by is not None)
+        if by is not None and by != self._shift:
+            self._shift = by
+            self.update()
+
+    def rect_beside(self, size: QSizeF, x: float, y: float, gap: float) -> QRectF:
+        """In the scene: `gap` pixels from (x, y), on whichever side keeps it inside the plot."""
+        room, at = self.sceneBoundingRect(), self.mapToScene(x, y)
+        left, top = at.x() + gap, at.y() - gap - size.height()
+        if left + size.width() > room.right():
+            left = max(room.left(), at.x() - gap - size.width())
+        if top < room.top():
+            top = max(room.top(), min(at.y() + gap, room.bottom() - size.height()))
+        return QRectF(QPointF(left, top), size)
+
+    def beside(self, text: str, x: float, y: float, gap: float) -> None:
+        self.set(text, x, y)
+        self._offset = self.rect_beside(self.size, x, y, gap).topLeft() - self.mapToScene(x, y)
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionGraphicsItem, widget: QWidget | None = None
+    ) -> None:
+        corner = painter.transform().map(self.at) + self._offset + self._shift
+        if not corner.manhattanLength() < 1e6:  # far outside the plot, or NaN
+            return
+        rect, margin = QRectF(corner.toPoint(), self.size), self._margin
+        painter.resetTransform()
+        painter.fillRect(rect, self._fill)
+        if self.is_boxed:
+            painter.setPen(self._border)
+            painter.drawRect(rect)
+        painter.setFont(self._font)
+        painter.setPen(self._colour)
+        painter.drawText(rect.adjusted(margin, margin, 0, 0), _FLAGS, left_to_right(self.text))
