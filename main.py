@@ -1,6 +1,5 @@
 """Fitboard's command line: open the window, print a fit, export a figure, or mark results."""
 
-import gc
 import sys
 from collections.abc import Sequence
 
@@ -30,7 +29,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             from gui.files.export import command as exporting
 
             return exporting.run(request, arguments.output, export_options_of(arguments))
-        gc.disable()  # start-up makes many objects and no garbage; `run` turns it on again
+        from gui.window import start_up
+
+        start_up.prepare()
         from gui.window import app
 
         return app.run(request)

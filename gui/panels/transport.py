@@ -2,7 +2,7 @@
 
 import math
 
-from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, Qt, QTimer
 from PySide6.QtGui import QFontMetrics, QResizeEvent
 from PySide6.QtWidgets import QComboBox, QLabel, QProgressBar, QSizePolicy, QWidget
 
@@ -50,7 +50,7 @@ class Message(QLabel):
     def __init__(self, theme: Theme) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.theme, self._style = theme, ""
-        self._warning = False
+        self._warning, self._board = False, Board()
         self.suggestion = label(role="note")
         self.suggestion.setAccessibleName("Suggestion")
         self.suggestion.setParent(self)
@@ -58,12 +58,11 @@ class Message(QLabel):
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
 
     def say(self, text: str, warning: bool, board: Board) -> None:
-        text = left_to_right(text)
+        text, self._board = left_to_right(text), board
         if (text, warning) != (self.text(), self._warning):
             self._warning = warning
             self.setText(text)
             self.setAccessibleDescription(text)
-            self.setToolTip(tooltip(explained(text, board)))
             self._shrink_to_fit()
 
     def suggest(self, text: str) -> None:
@@ -71,6 +70,11 @@ class Message(QLabel):
         if text != self.suggestion.text():
             self.suggestion.setText(text)
             self._shrink_to_fit()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            self.setToolTip(tooltip(explained(self.text(), self._board)))
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         metrics = QFontMetrics(self.theme.font(1.08))

@@ -10,7 +10,7 @@ from functools import wraps
 from typing import Any, TypeVar
 
 Class = TypeVar("Class", bound=type)
-CALLED_BY_QT = re.compile(r"[a-z]+([A-Z][a-z]*)+|paint|data|flags")
+CALLED_BY_QT = re.compile(r"[a-z]+([A-Z][a-z]*)+|event|paint|data|flags")
 
 
 def guarded(kind: Class) -> Class:

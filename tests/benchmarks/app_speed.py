@@ -13,7 +13,9 @@ ROOT = Path(__file__).resolve().parents[2]
 # The real entry point, stopped at its first finished paint.
 START = """
 import os, sys, time
-import main, gui.views.data as data
+import main, gui.window.start_up
+gui.window.start_up.prepare()
+import gui.views.data as data
 paint = data.DataView.paintEvent
 def painted(view, event):
     paint(view, event)

@@ -3,8 +3,11 @@
 import re
 import time
 from dataclasses import asdict
+from itertools import chain
 
 import numpy as np
+from pyqtgraph.functions import ndarray_from_qimage
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QTableWidget
 
 import engine
@@ -61,6 +64,24 @@ def check_words(window):
         texts += [*headings(view), *(key.text for key in view.legend.keys)]
     wrong = [text for text in texts if NOT_A_NUMBER.search(text)]
     assert not wrong, wrong
+
+
+def views_with_old_pixels(window):
+    """Those whose picture, kept up piece by piece and from caches, is not what a repaint gives."""
+    for _ in range(2):
+        QApplication.processEvents()
+    views = window.workspace.view_grid.visible()
+    kept = window.screen().grabWindow(window.winId()).toImage()
+    for item in chain.from_iterable(view.scene().items() for view in views):
+        item.update()
+    fresh = window.grab().toImage().convertToFormat(kept.format())
+    differs = abs(ndarray_from_qimage(kept).astype(int) - ndarray_from_qimage(fresh)) > 60
+    corners = [view.mapTo(window, QPoint()) for view in views]
+    return [
+        view.key
+        for view, at in zip(views, corners, strict=True)
+        if differs[at.y() :, at.x() :][: view.height(), : view.width()].any()
+    ]
 
 
 def check_it_reopens(window):

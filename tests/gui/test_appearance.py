@@ -199,4 +199,6 @@ def test_hovering_over_a_heading_explains_its_terms(user):
     QApplication.sendEvent(view.viewport(), asked)
     assert "The likelihood is" in QToolTip.text()
     QToolTip.hideText()
-    assert "has converged when" in user.window.workspace.transport.message.toolTip()
+    QApplication.sendEvent(user.window.workspace.transport.message, asked)
+    assert "has converged when" in QToolTip.text()
+    QToolTip.hideText()

@@ -1,12 +1,12 @@
 import numpy as np
-import pyqtgraph as pg
 import pytest
-from PySide6.QtCore import QPoint, QPointF, QRect, Qt
+from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QApplication
 
 from engine.data.generators import Recipe
 from gui.board import edits, presets
+from tests.gui.random_checks import views_with_old_pixels
 from tests.gui.user import RIGHT
 
 POINTS = [(-6, -3), (-2, 0), (1, -1), (5, 4)]
@@ -178,18 +178,9 @@ def test_a_point_near_the_edge_stays_in_sight_when_the_plot_changes_shape(user):
 
 @pytest.mark.parametrize("shape", ["line", "blobs"])
 def test_edits_and_a_pan_leave_no_old_pixels(user, shape):
-    """What was repainted piece by piece, with caches, equals a picture that is painted afresh."""
     user.use(presets.from_recipe(Recipe(shape, 900)).with_settings(solver="newton"))
     user.drag((8, -5), (7, -4), (6, -5))
     user.use(edits.panned(user.board, 1.0, 0.5))
     user.hover(*(each[0] for each in edits.positions(user.board)))
     user.hover(-7, 5)
-    for view in user.window.workspace.view_grid.visible():
-        place = QRect(view.mapTo(user.window, QPoint()), view.size())
-        shown = user.window.screen().grabWindow(user.window.winId()).toImage().copy(place)
-        for item in view.scene().items():
-            item.update()
-        fresh = user.window.grab(place).toImage().convertToFormat(shown.format())
-        difference = pg.functions.ndarray_from_qimage(shown).astype(int)
-        difference -= pg.functions.ndarray_from_qimage(fresh)
-        assert np.abs(difference).max() < 20, view.key
+    assert not views_with_old_pixels(user.window)
