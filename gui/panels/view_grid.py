@@ -110,7 +110,7 @@ class ViewGrid(QSplitter):
     def _fill_beside(self) -> None:
         others = [kind for kind in self._on if kind is not DataView]
         columns = self._columns(len(others))
-        state = others, columns, self.beside.size(), self._front, self.options.least_height
+        state = self._on, columns, self.beside.size(), self._front, self.options.least_height
         if self.memo.changed("places", state):
             self._place(others, columns)
 
@@ -160,7 +160,7 @@ class ViewGrid(QSplitter):
                 view.show()
         self.tabs.move(0, height)
         data = self.theme.px(DATA_HEIGHT) + self.options.least_height
-        self.setMinimumHeight(max(least + self.tabs.height(), data))
+        self.setMinimumHeight(max(least + self.tabs.height(), data * (DataView in self._on)))
 
     def _view(self, kind: type[View]) -> View:
         if kind.key not in self.views:

@@ -141,7 +141,7 @@ class HoldoutView(SweepView):
         board, own, sweep = frame.board, self.own.result, self.found
         now = " now" * _can_fall_short(board)
         if self.varied.key == NEIGHBOURS:  # the heading is of whatever the band marks
-            own, now = knn.errors, f" at k = {board.display.neighbours:,}"
+            own, now = knn.errors, f" at k = {board.display.neighbours:,}" * (not self.knn.busy)
             knn = replace(knn, errors=None)
         errors = "" if own is None else f"{now}: {self._errors_text(own)}"
         colour = self.theme.palette.muted if self.own.busy or frame.updating else None

@@ -510,4 +510,5 @@ class RandomUser:
         elif frame.solution is not None and not frame.timeline.is_hidden:  # None after a cancel
             self.done["comparisons"] += 1
             random_checks.compare_with_the_engine(self.user)
+            assert not (keys := random_checks.views_with_old_pixels(self.window)), keys
             random_checks.compare_with_fresh_parts(self.user)

@@ -13,7 +13,7 @@ from engine.statistics.cross_validation import standard_error
 from engine.types import Floats, Indices
 from gui.board.board import Board
 from gui.board.frame import Frame
-from gui.board.hyperparameters import Candidate
+from gui.board.hyperparameters import Candidate, varied
 from gui.board.judges import fold_judge, folds_of, measure_of, points_judged
 from gui.board.options.choose import CROSS_VALIDATION, MOST_FOLDS, MOST_SEEDS
 from gui.board.series import FOLDS
@@ -38,6 +38,7 @@ CAP = 0.012  # half the width of the end of an error bar, as a share of the plot
 class _Present(NamedTuple):
     """For the board's own value, which may lie between those of the sweep."""
 
+    value: float
     outcome: Outcome
     rows: Indices  # of the table
     folds: Indices  # the fold of each
@@ -46,7 +47,7 @@ class _Present(NamedTuple):
 def _judge_one(board: Board, solution: Solution, candidate: Candidate) -> _Present:
     folds, (outcome,) = folds_of(board, solution), judged(candidate, fold_judge(board, solution))
     numbers = np.repeat(np.arange(len(folds)), np.diff(folds.bounds))
-    return _Present(outcome, solution.sample.rows[folds.rows], numbers)
+    return _Present(varied(board).value(board), outcome, solution.sample.rows[folds.rows], numbers)
 
 
 def _with_new_folds(board: Board) -> Board:
@@ -192,8 +193,7 @@ class CrossValidationView(SweepView):
         if sweep and own and own.outcome.problem:
             self.heading.set(own.outcome.problem, colour)
         elif sweep and own and (error := self._mean_text(own.outcome)):
-            at = self.varied.text(self.varied.value(board))
-            self.heading.set(f"{at}: {error}", colour)
+            self.heading.set(f"{self.varied.text(own.value)}: {error}", colour)
         else:
             self.heading.set("")
         if self.is_behind or sweep is None:

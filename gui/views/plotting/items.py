@@ -59,7 +59,9 @@ class Mark(QGraphicsItem):
             self._is_empty = is_empty
             self.setFlag(_NO_CONTENTS, is_empty)
             if scene := self.scene():
-                scene.update()  # Qt does not wipe what an item with no contents drew last
+                # Qt does not wipe what an item with no contents drew last. Without the rectangle,
+                # any paint that came first would cancel this update and those after it.
+                scene.update(self.sceneBoundingRect())
         if not is_empty:
             self.update()
 
