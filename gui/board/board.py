@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Annotated, Any, Literal, NamedTuple, Self
+from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
 from msgspec import Meta
@@ -22,77 +22,18 @@ from engine.numerics.monomials import term_count
 from engine.settings import Settings
 from engine.solvers.solver import SOLVERS, Solver, default_solver
 from engine.types import Indices, Mask, Span
+from gui.board.display import UNZOOMED, Display
 from gui.board.ghost import MOST_GHOSTS, Ghost
 from gui.board.keys import Shown
 from gui.board.names import canvas_names, renamed_coding
-from gui.board.notation import Notation
-from gui.board.options.check import CheckOptions
-from gui.board.options.choose import ChooseOptions
-from gui.board.options.sample import SampleOptions
+from gui.board.roles import Roles
 
 ACROSS_SPAN: Span = (-10.0, 10.0)
 UP_SPAN: Span = (-6.0, 6.0)
 CLASS_SPAN: Span = (-0.2, 1.2)
-UNZOOMED: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
 NUMBER_SWITCHES = frozenset({Shown.HOLDOUT, Shown.THRESHOLD})  # turning these on changes numbers
 CANVAS_COLUMNS = ("x", "y", "class"), ("x", "y", "class", "z")
 BLANK_SETTINGS = Settings(scale=False)  # the blank axes are centred already
-
-
-@dataclass(frozen=True)
-class Roles(Specification):
-    """What each column is for. `up` and `label` are remembered while a task leaves them out."""
-
-    across: str = "x"  # the feature on the horizontal axis
-    up: str | None = "y"  # the second coordinate: a feature in a plane, else a numeric target
-    label: str | None = "class"
-    group: str | None = None  # the category that colours the points, whether or not it is fitted
-
-    @cached_property
-    def specification(self) -> Specification:
-        """The part that changes numbers."""
-        return Specification(**self.as_fields)
-
-    @property
-    def is_plane(self) -> bool:
-        return self.up in self.features
-
-    @property
-    def vertical(self) -> str:
-        return self.up if self.up in self.features else self.target
-
-    @property
-    def off_axis(self) -> tuple[str, ...]:
-        return tuple(name for name in self.features if name not in (self.across, self.up))
-
-
-@dataclass(frozen=True)
-class Display:
-    """How the board is looked at. Changing it makes no undo entry, but see `Board.seen_as`."""
-
-    shown: frozenset[str] = frozenset({"loss", "margins", "residuals", "mistakes", "trail"})
-    tab: str | None = None
-    working_page: str = "arithmetic"
-    maximised: str | None = None
-    subject: str = ""  # the key of the overlay that stands out on the data plot
-    ranges: Mapping[str, Span] = field(default_factory=dict)  # by column name
-    held: Mapping[str, float] = field(default_factory=dict)  # off-axis features; default: mean
-    predict_at: Mapping[str, float] = field(default_factory=dict)  # by column name
-    notation: Notation = Notation.THETA
-    threshold: float = 0.5
-    neighbours: int = 5
-    landscape_pair: tuple[int, int] | None = None  # parameter indices; None: first and last
-    landscape_zoom: tuple[Span, Span] = UNZOOMED  # as shares of the ranges that it chooses
-    camera: tuple[float, float] = (-55.0, 25.0)  # azimuth and elevation, in degrees
-    order: tuple[str, ...] = ()  # of the views beside the data; any others follow these
-    all_parts: bool = True  # whether the closed form has parts to play with the Working shut
-    plays: str = ""  # what the playhead counts; see `series.played`
-    check: CheckOptions = field(default_factory=CheckOptions)
-    sample: SampleOptions = field(default_factory=SampleOptions)
-    choose: ChooseOptions = field(default_factory=ChooseOptions)
-    # Read-outs that a lesson leaves off the plots until it has explained them.
-    omitted: frozenset[Literal["loss", "gradient", "condition", "odds"]] = frozenset()
-    controls: frozenset[str] | None = None  # a lesson offers only these; None offers all
 
 
 class FittedData(NamedTuple):

@@ -16,7 +16,7 @@ from engine.models.model import MODELS, model_for
 from engine.models.penalties import penalties_of
 from engine.settings import Settings
 from engine.types import Floats
-from gui.board.board import ACROSS_SPAN, UNZOOMED, UP_SPAN, Board, Display, Roles
+from gui.board.board import ACROSS_SPAN, UP_SPAN, Board
 from gui.board.columns import (
     across_and_group,
     fitted_to_data,
@@ -24,9 +24,11 @@ from gui.board.columns import (
     only_tells_rows_apart,
     with_columns,
 )
+from gui.board.display import UNZOOMED, Display
 from gui.board.groups import CANVAS_GROUP, with_canvas_groups
 from gui.board.keys import Shown
 from gui.board.leaving_out import with_rows_changed
+from gui.board.roles import Roles
 
 # The last two are kept, since a change of recipe compares the points with those before.
 generated = lru_cache(maxsize=2)(generate)

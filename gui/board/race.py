@@ -5,6 +5,7 @@ from dataclasses import replace
 from engine.comparisons.race import same_optimum
 from engine.solvers.gradient_descent import GradientDescent
 from engine.solvers.newton import Newton
+from engine.solvers.solver import Objection
 from gui.board.board import Board
 
 
@@ -12,6 +13,12 @@ def descent_against_newton(board: Board) -> Board:
     """Both lower the same loss, from the same start."""
     board = board.with_settings(solver=GradientDescent.key, objective=board.model.losses[0].key)
     return replace(board, pinned=replace(board.settings, solver=Newton.key))
+
+
+def objection(board: Board) -> Objection | None:
+    """To a race of descent against Newton."""
+    settings = replace(board.settings, objective=board.model.losses[0].key)
+    return GradientDescent.objection(settings) or Newton.objection(settings)
 
 
 def is_descent_against_newton(board: Board) -> bool:

@@ -22,14 +22,22 @@ def _is_racing(board: Board) -> bool:
     return board.pinned is not None
 
 
+def _why_no_race(frame: Frame) -> str:
+    objection = None if frame.board.is_guided else board_race.objection(frame.board)
+    return objection.what if objection else ""
+
+
 def race_controls(session: Session) -> Iterator[Control]:
     hint = "Race gradient descent against Newton's method, from one start."
     yield Button(
         session,
         Spec(RACE, "Descent against Newton", hint),
         board_race.descent_against_newton,
-        lambda board: not board_race.is_descent_against_newton(board),
+        lambda board: (
+            not (board_race.objection(board) or board_race.is_descent_against_newton(board))
+        ),
     )
+    yield Note(session, _why_no_race)
     hint = "Keep this run on the plots, to compare it with the next setting that you try."
     spec = Spec(RACE, "Pin this run", hint)
     yield Button(session, spec, board_race.pinned, lambda board: board.pinned != board.settings)

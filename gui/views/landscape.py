@@ -16,7 +16,8 @@ from engine.geometry.run_path import drawn_in, framing, route
 from engine.models.penalties import penalty_choice
 from engine.numerals import number
 from engine.solvers.solver import SOLVERS, loss_of
-from gui.board.board import UNZOOMED, Board
+from gui.board.board import Board
+from gui.board.display import UNZOOMED
 from gui.board.frame import Frame
 from gui.board.keys import Shown
 from gui.board.zoom import part_of, zoomed_part

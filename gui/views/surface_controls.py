@@ -6,7 +6,8 @@ from PySide6.QtCore import QEasingCurve, QVariantAnimation
 
 from engine import Predictor
 from engine.geometry.projection import Angles, along_boundary, between, turned
-from gui.board.board import Board, Display
+from gui.board.board import Board
+from gui.board.display import Display
 from gui.board.frame import Frame
 from gui.board.points import section_of
 from gui.session.session import Session

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from gui.board.board import Display
+from gui.board.display import Display
 from gui.session.all_controls import AllControls
 from gui.session.guard import guarded
 from gui.session.pen import Pen

@@ -8,8 +8,9 @@ import numpy as np
 from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES
 from gui.board import edits, presets
-from gui.board.board import UNZOOMED, Board
+from gui.board.board import Board
 from gui.board.columns import fitted_to_data
+from gui.board.display import UNZOOMED
 from gui.board.groups import groups
 from gui.board.keys import Offer, Shown
 from gui.board.notation import Notation

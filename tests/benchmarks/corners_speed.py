@@ -16,7 +16,8 @@ from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication, QDialog
 
 from engine.models.model import MODELS
-from gui.board.board import Board, Display
+from gui.board.board import Board
+from gui.board.display import Display
 from gui.files.export.dialog import FigureDialog
 from gui.files.export.formats import FORMATS
 from gui.files.export.options import ExportOptions

@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from engine.data.generators import Recipe
 from engine.solvers.solver import SOLVERS
 from gui.board import presets
-from gui.board.board import Display
+from gui.board.display import Display
 from gui.board.formula import with_formula
 from gui.board.groups import with_canvas_groups
 from gui.panels.switches import SWITCHED

@@ -68,7 +68,7 @@ def check_words(window):
     assert not wrong, wrong
 
 
-def views_with_old_pixels(window):
+def views_with_old_pixels(window, with_plots=True):
     """Those whose picture, kept up piece by piece and from caches, is not what a repaint gives."""
     for _ in range(4):
         QApplication.processEvents()
@@ -80,12 +80,13 @@ def views_with_old_pixels(window):
     fresh = window.grab(kept.rect()).toImage().convertToFormat(kept.format())
     kept = kept.copy(fresh.rect())
     differs = abs(ndarray_from_qimage(kept).astype(int) - ndarray_from_qimage(fresh)) > 100
-    corners = [view.mapTo(window, QPoint()) for view in views]
-    return [
-        view.key
-        for view, at in zip(views, corners, strict=True)
-        if differs[at.y() :, at.x() :][: view.height(), : view.width()].any(axis=2).sum() > 60
-    ]
+    stale = []
+    for view in views:
+        corner, plot = view.mapTo(window, QPoint()), view.box.geometry().toRect()
+        own = differs[corner.y() :, corner.x() :][: view.height(), : view.width()].any(axis=2)
+        own[plot.top() : plot.bottom() + 1, plot.left() : plot.right() + 1] &= with_plots
+        stale += [view.key] * bool(own.sum() > 60)
+    return stale
 
 
 def check_it_reopens(window):

@@ -502,13 +502,16 @@ class RandomUser:
     def wait_and_compare(self):
         self.release()
         self.session.playback.pause()
+        self.user.wait_until(lambda: not self.session.playback.moving)
         is_done = random_checks.has_caught_up(self.session, PATIENCE)
         frame = self.session.frame
         random_checks.check_it_reopens(self.window)
         if not is_done:
             self.done["long waits"] += 1
-        elif frame.solution is not None and not frame.timeline.is_hidden:  # None after a cancel
+        elif frame.solution is not None and not self.session.playback.fit_hidden:
             self.done["comparisons"] += 1
             random_checks.compare_with_the_engine(self.user)
-            assert not (keys := random_checks.views_with_old_pixels(self.window)), keys
+            # The phase of a dashed line depends on how much of the plot is repainted.
+            stale = random_checks.views_with_old_pixels(self.window, with_plots=False)
+            assert not stale, stale
             random_checks.compare_with_fresh_parts(self.user)

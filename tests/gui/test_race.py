@@ -87,3 +87,10 @@ def test_momentum_moves_the_limit_and_mini_batches_hover(user):
     assert not np.array_equal(user.frame.fit.steps.losses, first)
     user.keys("Ctrl+Z")
     assert np.array_equal(user.frame.fit.steps.losses, first)
+
+
+def test_descent_and_newton_do_not_race_under_the_lasso(user):
+    user.load("line")
+    user.use(user.board.with_settings(lasso=0.1))
+    assert not user.find("Descent against Newton").isEnabled()
+    assert any("no gradient" in note.text() for note in user.window.findChildren(QLabel))

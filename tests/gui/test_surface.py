@@ -6,7 +6,7 @@ import pytest
 from engine.data.table import Column
 from engine.geometry.projection import HEIGHT
 from gui.board import edits
-from gui.board.board import Display
+from gui.board.display import Display
 
 KEY = "surface"
 

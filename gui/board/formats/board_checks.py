@@ -15,8 +15,9 @@ from engine.models.model import Model
 from engine.models.terms import MAX_DEGREE
 from engine.settings import Settings
 from engine.validation import check_settings
-from gui.board.board import Board, Roles
+from gui.board.board import Board
 from gui.board.leaving_out import left_out_rows
+from gui.board.roles import Roles
 
 MAX_TEXT = 10_000
 ADDED_COLUMNS = 3  # to a file's: a class, a height, and the classes of "one against the rest"

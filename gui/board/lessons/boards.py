@@ -9,19 +9,22 @@ import numpy as np
 
 from engine.data.examples import EXAMPLES
 from engine.data.generators import SHAPES, Recipe
+from engine.data.reading.words import quoted
 from engine.data.table import Column, Dataset, Kind, Table
 from engine.errors import InputError
 from engine.models.model import MODELS
 from engine.models.penalties import PENALTIES
 from engine.settings import Settings
 from gui.board import edits, presets
-from gui.board.board import ACROSS_SPAN, UP_SPAN, Board, Display, Roles
+from gui.board.board import ACROSS_SPAN, UP_SPAN, Board
+from gui.board.display import Display
 from gui.board.formats.board_format import VERSION, board_from_dict, board_to_dict
 from gui.board.formula import with_formula
 from gui.board.leaving_out import left_out, with_rows_changed
 from gui.board.lessons import personal
 from gui.board.lessons.entries import Entries, within
 from gui.board.lessons.measures import suggestion
+from gui.board.roles import Roles
 
 SOURCES = ("data", "points", "board")
 PERSONAL = ("subset", "jitter")
@@ -281,6 +284,11 @@ def _moved(board: Board, row: int, x: float, y: float) -> Board:
     for name, value in cells.items():
         if board.table[name].kind is Kind.CLASS:
             cells[name] = float(_classes(np.array([value]))[0])
+        elif (column := board.table[name]).kind is Kind.TEXT and value not in column.levels:
+            raise InputError(
+                f"{quoted(name)} has no level {value:g}.",
+                f"Count its levels from 0 to {len(column.levels) - 1}.",
+            )
     return replace(board, table=board.table.with_cells([row], cells))
 
 

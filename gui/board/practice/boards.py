@@ -8,7 +8,9 @@ from numpy.typing import ArrayLike
 from engine.data.table import Column, Kind, Table
 from engine.settings import Settings
 from engine.types import Floats, Span
-from gui.board.board import Board, Display, Roles
+from gui.board.board import Board
+from gui.board.display import Display
+from gui.board.roles import Roles
 
 
 def board_of(

@@ -81,7 +81,7 @@ class Caption(QGraphicsItem):
 
     def place(self, rect: QRectF) -> None:
         if rect != self.rect:
-            if rect.isEmpty() and self.rect.isValid() and (scene := self.scene()):
+            if self.rect.isValid() and (scene := self.scene()):
                 scene.update(self.rect)  # Qt does not wipe an item that shrinks to nothing
             self.prepareGeometryChange()
             self.rect = rect

@@ -12,11 +12,13 @@ from engine.data.table import Column, Kind, Table
 from engine.errors import InputError
 from engine.settings import Settings
 from gui.board import presets
-from gui.board.board import Board, Display, Roles
+from gui.board.board import Board
+from gui.board.display import Display
 from gui.board.formats.board_format import board_from_dict, board_to_dict, read_board, write_board
 from gui.board.formats.opening import board_for
 from gui.board.notation import Notation
 from gui.board.request import Request
+from gui.board.roles import Roles
 from tests.gui.board_fuzz import VERSION_1, fuzz
 
 

@@ -3,8 +3,10 @@ from dataclasses import fields
 import pytest
 
 from engine.settings import Settings
-from gui.board.board import Board, Display, Roles
+from gui.board.board import Board
+from gui.board.display import Display
 from gui.board.formats.board_format import board_from_dict
+from gui.board.roles import Roles
 from tests.benchmarks import kills
 from tests.gui.board_fuzz import fuzz_formulas, originals
 

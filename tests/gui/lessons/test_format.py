@@ -192,3 +192,10 @@ def test_the_reader_loads_no_widgets():
     code = "import sys, gui.board.lessons.format; sys.exit('PySide6.QtWidgets' in sys.modules)"
     run = subprocess.run([sys.executable, "-c", code], cwd=Path(__file__).parents[3])
     assert run.returncode == 0
+
+
+def test_a_point_cannot_be_moved_to_a_level_that_does_not_exist(stages):
+    first = 'data = "penguins"\nformula = "`Bill depth (mm)` ~ Species"'
+    assert stages(first, "move = [[1, 2, 15]]")[1].board.table["Species"].values[0] == 2
+    with pytest.raises(InputError, match="no level 3"):
+        stages(first, "move = [[1, 3, 15]]")

@@ -7,7 +7,8 @@ import pytest
 import engine
 from engine.data.table import Column, Kind, Table
 from engine.errors import Cancelled
-from gui.board.board import Board, Roles
+from gui.board.board import Board
+from gui.board.roles import Roles
 from gui.text.csv_tables import csv_pieces, point_columns, step_columns
 
 

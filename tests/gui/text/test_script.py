@@ -12,7 +12,8 @@ from engine.data.reading import choose, read_file
 from engine.data.table import Column, Kind, Sample, Table
 from engine.numerics.monomials import term_count
 from engine.statistics.loss_value import loss_value
-from gui.board.board import Board, Roles
+from gui.board.board import Board
+from gui.board.roles import Roles
 from gui.board.solution import Solution
 from gui.text.script import script, script_data
 
