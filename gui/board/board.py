@@ -68,7 +68,7 @@ def blank_table() -> Table:
 @dataclass(frozen=True)
 class Board:
     table: Table = field(default_factory=blank_table)
-    roles: Roles = Roles()
+    roles: Roles = field(default_factory=Roles)
     settings: Settings = BLANK_SETTINGS
     pinned: Settings | None = None  # a second run to race against
     test_share: float = 0.3  # of the rows, held out of the fit while "holdout" is shown
@@ -79,7 +79,7 @@ class Board:
     drawn: bool = True  # the columns are the canvas's own, not a file's or a real data set's
     title: str = ""
     credit: str = ""
-    display: Display = Display()
+    display: Display = field(default_factory=Display)
 
     @property
     def model(self) -> type[Model]:

@@ -1,8 +1,10 @@
 """Long work in a thread, with a progress dialog that appears only if it is slow."""
 
+import gc
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
+from contextlib import contextmanager
 from typing import TypeVar
 
 from PySide6.QtCore import Qt, QTimer
@@ -35,17 +37,29 @@ def wait_for(parent: QWidget, text: str, work: Callable[[Monitor], _Result]) -> 
         with monitored(monitor):
             return work(monitor)
 
-    with futures.ThreadPoolExecutor(1) as pool:
+    dialog = ProgressDialog(parent, text, cancelled)  # beside a busy thread it is slow to make
+    with _without_collections(), futures.ThreadPoolExecutor(1) as pool:
         job = pool.submit(run)
         if not futures.wait([job], PATIENCE_SECONDS).done:
-            dialog = ProgressDialog(parent, text, cancelled)
             timer = QTimer(dialog, interval=POLL_MS)
             timer.timeout.connect(lambda: dialog.accept() if job.done() else dialog.reach(fraction))
             timer.start()
             dialog.exec()
             timer.stop()
-            dialog.deleteLater()
-        return job.result()
+    dialog.deleteLater()
+    return job.result()
+
+
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """Looking for garbage among a large table's cells would stop every thread."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class ProgressDialog(QDialog):

@@ -27,6 +27,8 @@ def application() -> QApplication:
     app.setStyle("Fusion")
     # BLAS's own threads gain nothing on matrices this narrow, and would starve the window.
     threadpool_limits(1, user_api="blas")
+    # Each call from Qt into Python waits this long for a busy thread. The default is 5 ms.
+    sys.setswitchinterval(0.001)
     return app
 
 

@@ -62,6 +62,8 @@ def _whole(values: Floats, name: str, numbers: Indices) -> Floats:
 def could_be_counts(column: Column) -> bool:
     """Judged by its first rows."""
     values = column.values[:1000]
+    if len(values) and values[0] % 1 > 0:  # which settles it for most columns of a wide table
+        return False
     values = values[~np.isnan(values)]
     return column.kind is Kind.NUMBER and len(values) > 0 and bool(is_count(values).all())
 

@@ -1,10 +1,10 @@
 """SPSS, Stata and ARFF files, which declare their columns, labels and missing values."""
 
+import io
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,14 @@ _SIGNATURES = {
     "Stata": re.compile(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01"),
 }
 _PARSED = 0.8
+_BUFFER_BYTES = 2**22  # frequent small reads keep other threads from their turn
+
+
+class _Yielding(io.BufferedReader):
+    """pyreadstat lets other threads run, such as the window's, only while it calls Python code."""
+
+    def read(self, size: int | None = -1) -> bytes:
+        return super().read(size)
 
 
 def program_of(start: bytes) -> str | None:
@@ -48,7 +56,8 @@ def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
             str(path), metadataonly=True, encoding=options.encoding, output_format="dict"
         )
         check_shape(about.number_rows or 0, about.number_columns)
-        data, about = read(str(path), encoding=options.encoding, output_format="dict")
+        with _Yielding(io.FileIO(path), _BUFFER_BYTES) as file:
+            data, about = read(file, encoding=options.encoding, output_format="dict")
     names, count = about.column_names, max(map(len, data.values()), default=0)
     check_shape(count, len(names))
     columns = [
@@ -69,9 +78,7 @@ def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
 
 
 def read_arff(title: str, text: str, options: ReadOptions, monitor: Monitor) -> Sheet:
-    every_line = re.split(r"\r\n?|\n", text.removeprefix("\ufeff"))
-    blocks = in_blocks(every_line, stage(monitor, 0, _PARSED))
-    lines = arff.without_comments(chain.from_iterable(blocks))
+    lines = arff.without_comments(_lines(text.removeprefix("\ufeff"), stage(monitor, 0, _PARSED)))
     attributes, first = arff.read_attributes(lines)
     grid = gather(arff.read_rows(lines, attributes), len(attributes), point_is_decimal=False)
     labels: dict[int, ValueLabels] = {
@@ -81,6 +88,12 @@ def read_arff(title: str, text: str, options: ReadOptions, monitor: Monitor) -> 
     }
     layout = Layout(tuple(tidy(each.name) for each in attributes), None, first)
     return _sheet(title, options, layout, labels, grid, monitor)
+
+
+def _lines(text: str, monitor: Monitor) -> Iterator[str]:
+    for line in re.finditer(r"[^\r\n]*+(?:\r\n?|\n|\Z)", text):
+        monitor(line.start() / len(text))
+        yield line[0]
 
 
 def _sheet(

@@ -195,7 +195,7 @@ def test_the_reader_loads_no_widgets():
 
 
 def test_a_point_cannot_be_moved_to_a_level_that_does_not_exist(stages):
-    first = 'data = "penguins"\nformula = "`Bill depth (mm)` ~ Species"'
+    first = 'data = "penguin-bills"\nroles = { features = ["Species"], across = "Species" }'
     assert stages(first, "move = [[1, 2, 15]]")[1].board.table["Species"].values[0] == 2
     with pytest.raises(InputError, match="no level 3"):
         stages(first, "move = [[1, 3, 15]]")
