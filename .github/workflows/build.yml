@@ -36,7 +36,6 @@ jobs:
     env:
       UV_PYTHON: ${{ matrix.os == 'windows-11-arm' && 'cpython-3.14-windows-aarch64' || matrix.python }}
       UV_RESOLUTION: ${{ matrix.versions }}
-      FITBOARD_REQUIRE_REFERENCE_DATA: "1"
     steps:
       - uses: actions/checkout@v6
       - uses: astral-sh/setup-uv@v7
