@@ -1,5 +1,5 @@
 """From a topic's key to the finished repaint, the first time and again. Work in the background
-may follow, so the longest pause of the window until that is done is shown too."""
+may follow, so the longest pause of the window in its first moments is shown too."""
 
 import tempfile
 import time
@@ -15,6 +15,8 @@ from gui.window.app import application
 from gui.window.main_window import MainWindow
 from tests.gui.user import User
 
+WATCHED_SECONDS = 1.5
+
 
 def turn_of_the_loop():
     started = time.perf_counter()
@@ -29,6 +31,8 @@ def switch(user, topic):
     QApplication.processEvents()
     repainted, pauses = 1000 * (time.perf_counter() - started), [0.0]
     while any(worker.busy for worker in user.session.findChildren(Worker)):
+        if time.perf_counter() > started + WATCHED_SECONDS:
+            break
         pauses.append(turn_of_the_loop())
         time.sleep(0.002)
     user.settle()

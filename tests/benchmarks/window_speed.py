@@ -53,6 +53,7 @@ class Stopwatch:
         self.user, self.session, self.repeats = user, user.session, repeats
         self.paints = Paints()
         user.view().viewport().installEventFilter(self.paints)
+        self.drags = []
         self.random = np.random.default_rng(1)
 
     def time(self, event, *arguments):
@@ -128,6 +129,7 @@ class Stopwatch:
             self.user.settle()
             run_loop(0.02)
             times = getattr(self, action)()
+            self.drags += times * (action == "drag")
             if not times:
                 cells.append("–")
             elif action == "play":
@@ -195,6 +197,8 @@ def main():
         print("| " + " | ".join(columns) + " |\n" + "|---" * len(columns) + "|")
         for size, *names, board in cases(arguments):
             print("| " + " | ".join([f"{size:,}", *names, *watch.row(board)]) + " |", flush=True)
+        within = np.mean(np.array(watch.drags) <= FRAME_MS)
+        print(f"\n{within:.1%} of the {len(watch.drags):,} frames of drags took a frame or less.")
         User.leave(window)
 
 
