@@ -55,6 +55,8 @@ class PointView(View, Generic[Result]):
         accent = theme.palette.accent
         self.scatter, self.markers, self.mark = NO_SCATTER, Markers(self), Highlight(self)
         self.selected = self.add(Dots("s", 1, None, theme.pen(accent, 2)), 80)
+        # For hovered and selected rows that thinning has left without one.
+        self.stand_ins = self.add(Dots("o", theme.px(5), theme.palette.muted, None), 4)
         self.lasso = self.add(Line(theme.pen(accent, 1.5, DASHED)), 85)
         self.prompt = Prompt(theme, 0.93)
         self.scene().addItem(self.prompt)
@@ -64,6 +66,7 @@ class PointView(View, Generic[Result]):
         self._later.timeout.connect(self._catch_up)
         self.result: Result | None = None  # what is on the plot
         self._kind: object = None  # of fit; a result of another kind cannot stand in
+        self._chosen: Indices = np.arange(0)  # the selected entries of `scatter`
         self._table_length = 0  # of the table whose rows `scatter` numbers
 
     # What a view provides.
@@ -151,10 +154,14 @@ class PointView(View, Generic[Result]):
         if self.memo.changed("selection", scatter, interaction.selection):
             chosen = np.flatnonzero(np.isin(scatter.rows, np.array(interaction.selection, np.intp)))
             chosen = chosen[evenly(len(chosen), MOST_MARKERS // 2)]
-            size = self.markers.size(len(scatter.drawn)) + self.theme.px(7)
+            size, self._chosen = self.markers.size(len(scatter.drawn)) + self.theme.px(7), chosen
             self.selected.set(scatter.x[chosen], scatter.y[chosen], size)
         row = interaction.hover
-        entries = () if row is None else np.flatnonzero(scatter.rows == row)
+        entries = np.flatnonzero(scatter.rows == row) if row is not None else self._chosen[:0]
+        if self.memo.changed("stand-ins", scatter, interaction.selection, row):
+            bare = np.append(self._chosen, entries[len(entries) // 2 :][:1])
+            bare = bare[~np.isin(bare, scatter.drawn)]
+            self.stand_ins.set(scatter.x[bare], scatter.y[bare])
         if self.result is None or not len(entries):
             self.mark.hide()
             return

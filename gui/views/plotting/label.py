@@ -6,9 +6,11 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from gui.session.guard import guarded
 from gui.text.bidi import left_to_right
+from gui.views.plotting.captions import wrapped
 from gui.views.plotting.items import Mark
 from gui.widgets.theme import Theme, translucent
 
+WIDEST_SHARE, MOST_LINES = 0.7, 3  # of the plot, and for each part of a line
 _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFlag.TextDontClip
 
 
@@ -20,6 +22,7 @@ class Label(Mark):
         super().__init__()
         colours = theme.palette
         self.is_boxed, self.text, self.size = boxed, "", QSizeF()
+        self._lines = ""
         self.at = QPointF()  # in the plot's units
         self._offset = self._shift = QPointF()  # in pixels, from there to its top left corner
         self._colour, self._border = QColor(colours.text), theme.pen(colours.line)
@@ -29,14 +32,30 @@ class Label(Mark):
         self.hide()
 
     def size_for(self, text: str) -> QSizeF:
-        return self._metrics.size(0, left_to_right(text)) + QSizeF(2, 2) * self._margin
+        return self._size_of(self._broken(text))
+
+    def _size_of(self, lines: str) -> QSizeF:
+        return self._metrics.size(0, lines) + QSizeF(2, 2) * self._margin
+
+    def _broken(self, text: str) -> str:
+        """A read-out's long lines are broken, after commas if that is enough."""
+        if not (self.is_boxed and text):
+            return left_to_right(text)
+        width, metrics = self.sceneBoundingRect().width() - 2 * self._margin, self._metrics
+        lines = []
+        for line in text.split("\n"):
+            is_long = metrics.horizontalAdvance(line) > WIDEST_SHARE * width
+            for part in line.split(", ") if is_long else [line]:
+                lines += wrapped(part, metrics, width, MOST_LINES) if is_long else [part]
+        return left_to_right("\n".join(lines))
 
     def set(
         self, text: str = "", x: float = 0, y: float = 0, anchor: tuple[float, float] = (0, 1)
     ) -> None:
         """`anchor` is the spot of the text that sits at (x, y): (0, 0) is its top left."""
-        if text != self.text:
-            self.text, self.size = text, self.size_for(text)
+        self.text, lines = text, self._broken(text)
+        if lines != self._lines:
+            self._lines, self.size = lines, self._size_of(lines)
         self.setVisible(bool(text))
         if text:
             self.at, self._shift = QPointF(x, y), QPointF()
@@ -89,4 +108,4 @@ class Label(Mark):
             painter.drawRect(rect)
         painter.setFont(self._font)
         painter.setPen(self._colour)
-        painter.drawText(rect.adjusted(margin, margin, 0, 0), _FLAGS, left_to_right(self.text))
+        painter.drawText(rect.adjusted(margin, margin, 0, 0), _FLAGS, self._lines)

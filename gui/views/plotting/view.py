@@ -194,6 +194,8 @@ class View(Plot):
     def resizeEvent(self, event: QResizeEvent | None) -> None:
         super().resizeEvent(event)
         if event is not None and self.isVisible():
+            if self.viewport().underMouse() and self._gesture is None:
+                self.hover(None)  # the plot has moved under the pointer
             self._redraw()
 
     def showEvent(self, event: QEvent) -> None:
@@ -259,7 +261,10 @@ class View(Plot):
 
     def _zoom_at(self, event: QSinglePointEvent, factor: float) -> None:
         if self._over_plot(event) and self._gesture is None:
-            self.zoom(self._pointer(event), factor)
+            self.zoom(at := self._pointer(event), factor)
+            if self.session.interaction.hover is not None:  # its point may have moved away
+                self.session.flush()
+                self.hover(at)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in DIRECTIONS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:

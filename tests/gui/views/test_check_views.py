@@ -274,3 +274,15 @@ def test_a_crowded_view_catches_up_before_a_drag_ends(user):
     user.use(edits.moved(user.board, np.array([0]), 0, 50))
     user.wait_until(lambda: view.scatter.y[0] > 40, seconds=10)
     assert_allclose(view.scatter.y, reference(user).resid, atol=1e-9)
+
+
+def test_a_long_read_out_stays_inside_a_narrow_plot(user):
+    user.load("penguin-bills")
+    user.choose("topic-check")
+    user.session.settle()
+    user.session.interact(hover=168)
+    user.settle()
+    label = user.overlay("cursor").mark.label
+    assert "Chinstrap" in label.text and user.view().box.geometry().contains(label.scene_rect())
+    squares = user.view("r-squared")
+    assert squares.stand_ins.xData == pytest.approx(squares.mark.ring.xData)
