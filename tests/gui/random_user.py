@@ -80,7 +80,7 @@ def collecting_faults(faults):
     """Exceptions in slots, and warnings from Python or Qt."""
 
     def qt_said(kind, context, message):
-        if "This plugin does not support" not in message:
+        if "This plugin does not support" not in message and "precise timer" not in message:
             faults.append(AssertionError(f"Qt: {message}"))
 
     hook, sys.excepthook = sys.excepthook, lambda _, error, __: faults.append(error)

@@ -165,6 +165,7 @@ def test_the_working_tells_columns_from_symbols_and_grows_into_its_room(user):
     tab, zooms = user.tab("working"), []
     for size in ((1280, 720), (1920, 1080)):
         user.window.resize(*size)
+        user.window.appearance.after_resize.stop()  # which would make a new tab, with larger type
         user.session.settle()
         user.wait_until(lambda: tab.sheet.is_ready and tab.sheet.blocks)
         zooms.append(tab.sheet.zoom)

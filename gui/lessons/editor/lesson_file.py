@@ -1,8 +1,9 @@
 """Where the lesson in the editor is saved, and autosaved until then."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QObject, QTimer
+from PySide6.QtCore import QCoreApplication, QLockFile, QObject, QTimer
 
 import resources
 from engine.errors import Cancelled, InputError
@@ -38,6 +39,7 @@ class LessonFile(QObject):
         editing.saved = editing.draft if origin else None
         self._kept = None if recovered else editing.draft.text
         self._autosave = recovered or DraftFile.new(self.window.home)
+        self.window.destroyed.connect(partial(QLockFile.unlock, self._autosave.lock))
         self._has_warned = False
         self.timer = QTimer(self, singleShot=True, interval=INTERVAL_MS)
         self.timer.timeout.connect(self._keep)
