@@ -17,7 +17,7 @@ from engine.data.table import Column, Kind, Table
 from engine.geometry.section import level_gap
 from engine.geometry.spans import is_drawable, span_of
 from engine.models.model import MODELS, Model
-from engine.models.terms import MAX_DEGREE, highest_degree
+from engine.models.terms import MAX_DEGREE, MAX_TERMS, highest_degree
 from engine.numerics.monomials import term_count
 from engine.settings import Settings
 from engine.solvers.solver import SOLVERS, Solver, default_solver
@@ -150,11 +150,17 @@ class Board:
         powers = (int(variable.power) for term in self.roles.terms for variable in term)
         return max([self.settings.degree, *powers])
 
-    @property
+    @cached_property
     def highest_degree(self) -> int:
         if self.is_plain:
             return highest_degree(len(self.roles.features))
-        return MAX_DEGREE if self.numeric_features else 1
+        if not (numeric := set(self.numeric_features)):
+            return 1
+        # An interaction of k numbers becomes degreeᵏ terms.
+        kinds = {tuple(sorted(each.column for each in term)) for term in self.roles.all_terms}
+        orders = [sum(name in numeric for name in kind) for kind in kinds]
+        degrees = range(MAX_DEGREE, 1, -1)
+        return next((d for d in degrees if sum(d**k for k in orders) <= MAX_TERMS), 1)
 
     @property
     def parameter_count(self) -> int:

@@ -10,7 +10,7 @@ from engine.data.formula.sampling import dropped_for_terms, meeting_conditions
 from engine.data.reading import Choice, Sheet, read_file
 from engine.errors import InputError
 from engine.models.model import MODELS, model_for
-from engine.models.terms import parameter_count
+from engine.models.terms import MAX_TERMS, parameter_count
 from engine.solvers.solver import default_solver
 from engine.types import Indices, Monitor
 from engine.validation import check_settings
@@ -113,6 +113,11 @@ def _with_settings(board: Board, given: Mapping[str, Any]) -> Board:
     values = dict(given)
     if "degree" in values and not board.is_plain:
         parameter_count(1, values["degree"], intercept=True)  # which refuses a bad degree
+        if board.numeric_features and values["degree"] > board.highest_degree:
+            raise InputError(
+                f"Degree {values['degree']} makes more than {MAX_TERMS} terms of this formula.",
+                f"Lower the degree to {board.highest_degree}, or use fewer interactions.",
+            )
         board = board.with_degree(values.pop("degree"))
     board = board.with_settings(**values)
     # That may have replaced a solver that does not apply, which should be refused.

@@ -70,7 +70,8 @@ def _model_changes(start: Board, board: Board) -> Iterator[str]:
     if old.model != new.model:  # which may take another target
         has_other_terms = start.roles.features != board.roles.features
     else:
-        same = (start, start.with_degree(board.degree)) if "degree" in differing else (start,)
+        degree = min(board.degree, start.highest_degree)
+        same = (start, start.with_degree(degree)) if "degree" in differing else (start,)
         has_other_terms = all(
             each.roles.specification != board.roles.specification for each in same
         )

@@ -13,6 +13,7 @@ from engine.progress import checkpoint
 from engine.statistics.cross_validation import cross_validate
 from gui.board import edits, judges, presets
 from gui.board.formats.board_format import write_board
+from gui.board.formula import with_formula
 from gui.board.options.choose import ChooseOptions
 from gui.session.worker import Job
 from tests.gui.views.comparing import finish, fitted, legend, show
@@ -270,3 +271,12 @@ def test_with_no_points_the_folds_are_not_blamed(user):
     user.choose("clear")
     finish(user)
     assert user.view(CV).prompt.text.startswith("There is no fit to test yet.")
+
+
+def test_the_degrees_stop_where_an_interaction_would_pass_the_limit_on_terms(user):
+    user.load("iris")
+    board = user.board
+    *names, target = board.table.names
+    a, b, c, d = (f"`{name}`" for name in names)
+    for joined, highest in ((f"{a} + {b} + log({c})", 10), (f"{a}:{b}:{c}:{d}", 4)):
+        assert with_formula(board, f"`{target}` ~ {joined}").highest_degree == highest
