@@ -211,5 +211,5 @@ def test_refusals(fit, options, words):
 
 def test_a_degree_that_makes_too_many_terms_is_refused_before_they_are_made(tmp_path, capsys):
     (path := tmp_path / "t.csv").write_text("a,b,c,d,e,f,g,y\n" + "1.5,2,3,4,5,6,7,8.5\n" * 3)
-    assert main(["fit", str(path), "--formula", "y ~ a:b:c:d:e:f:g", "--degree", "10"]) == 2
+    assert main.main(["fit", str(path), "--formula", "y ~ a:b:c:d:e:f:g", "--degree", "10"]) == 2
     assert "Lower the degree to 2" in capsys.readouterr().err
