@@ -176,6 +176,7 @@ def test_codes_for_no_value_can_be_typed(user, dialogs, table):
 
     dialogs.expect(enter)
     user.window.documents.open(table("a,b\n5,2\n-1,3\n3,0\n4,9\n7,1\n"))
+    user.settle()
     assert user.frame.fit.rows == 3
 
 
