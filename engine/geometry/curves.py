@@ -53,7 +53,7 @@ def value_lines(
 
 
 def clipped(values: Floats, span: Span) -> Floats:
-    """NaN counts as 0."""
+    """The values, held within the span. NaN counts as 0."""
     return np.minimum(np.maximum(np.where(np.isnan(values), 0.0, values), span[0]), span[1])
 
 
@@ -66,7 +66,7 @@ def within_reach(values: Floats, span: Span) -> Floats:
 def fitted_curve(predictor: Predictor, section: Section, view: tuple[Span, Span]) -> Path:
     """The prediction along the horizontal axis, in as few vertices as still look exact."""
     if section.coding is None and predictor.basis.degree == 1 and not predictor.model.classifies:
-        xs = np.array(view[0])
+        xs = np.array(view[0])  # a straight line needs only its ends
         ys = predictor.score(section.features(xs))
         if section.undone is None and (ys == within_reach(ys, view[1])).all():
             return xs, ys

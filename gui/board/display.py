@@ -15,7 +15,7 @@ UNZOOMED: tuple[Span, Span] = ((0.0, 1.0), (0.0, 1.0))
 
 @dataclass(frozen=True)
 class Display:
-    """Changing it makes no undo entry, but see `Board.seen_as`."""
+    """How the board is looked at. Changing it makes no undo entry, but see `Board.seen_as`."""
 
     shown: frozenset[str] = frozenset({"loss", "margins", "residuals", "mistakes", "trail"})
     tab: str | None = None

@@ -16,7 +16,7 @@ def descent_against_newton(board: Board) -> Board:
 
 
 def objection(board: Board) -> Objection | None:
-    """To a race of descent against Newton."""
+    """Why descent and Newton cannot race on this board, if they cannot."""
     settings = replace(board.settings, objective=board.model.losses[0].key)
     return GradientDescent.objection(settings) or Newton.objection(settings)
 

@@ -8,7 +8,7 @@ from engine.data.formula import Specification
 
 @dataclass(frozen=True)
 class Roles(Specification):
-    """`up` and `label` are remembered while a task leaves them out."""
+    """What each column is for. `up` and `label` are remembered while a task leaves them out."""
 
     across: str = "x"  # the feature on the horizontal axis
     up: str | None = "y"  # the second coordinate: a feature in a plane, else a numeric target

@@ -112,7 +112,7 @@ class LossBySlope:
         top = _rounded(max(float(profile.losses(best + reach)), 1.1 * y.max(initial=0.0)) or 1.0)
         # Nothing goes below the lowest loss, so that is where its label is safe.
         share = min(0.4, view.theme.px(30) / max(view.box.height(), 1))
-        lowest = math.floor(32 * profile.lowest / top) * top / 32
+        lowest = math.floor(32 * profile.lowest / top) * top / 32  # rounded, so the axis holds
         bottom = min(-0.03 * top, (lowest - share * top) / (1 - share))
         return (centre - reach, centre + reach), (bottom, top * (1.3 if profile.is_level else 1))
 

@@ -46,7 +46,7 @@ def _loss(board: Board, x: Floats) -> Floats:
 
 
 def _extent(frame: Frame, *predictors: Predictor | None) -> Span:
-    """Of their residuals or margins, with 0."""
+    """The range of their residuals or margins, widened to include 0."""
     low = high = 0.0
     for each in filter(None, predictors):
         if found := frame.assess(each, frame.points.fitted):
@@ -56,6 +56,7 @@ def _extent(frame: Frame, *predictors: Predictor | None) -> Span:
 
 
 def _reach(frame: Frame, *predictors: Predictor | None) -> float:
+    """The size of their largest residual."""
     low, high = _extent(frame, *predictors)
     return max(-low, high)
 
@@ -102,9 +103,8 @@ class PointwiseView(View):
             self._draw_curves(board)
         self._x, self._y = self._on_curve(board, assessment)
         size = self.theme.px(12 if len(marks) <= 60 else 9)
-        for dots, which in self._kinds(
-            board, marks if len(self._x) else marks[np.arange(0)]
-        ).items():
+        plotted = marks if len(self._x) else marks[np.arange(0)]
+        for dots, which in self._kinds(board, plotted).items():
             some = np.flatnonzero(which)
             if len(some):
                 some = some[distinct_positions(self._x[some], self._span, SLOTS)]

@@ -38,7 +38,7 @@ def wait_for(parent: QWidget, text: str, work: Callable[[Monitor], _Result]) -> 
             return work(monitor)
 
     dialog = ProgressDialog(parent, text, cancelled)  # beside a busy thread it is slow to make
-    with _without_collections(), futures.ThreadPoolExecutor(1) as pool:
+    with _garbage_collection_paused(), futures.ThreadPoolExecutor(1) as pool:
         job = pool.submit(run)
         if not futures.wait([job], PATIENCE_SECONDS).done:
             timer = QTimer(dialog, interval=POLL_MS)
@@ -51,7 +51,7 @@ def wait_for(parent: QWidget, text: str, work: Callable[[Monitor], _Result]) -> 
 
 
 @contextmanager
-def _without_collections() -> Iterator[None]:
+def _garbage_collection_paused() -> Iterator[None]:
     """Looking for garbage among a large table's cells would stop every thread."""
     was_on = gc.isenabled()
     gc.disable()

@@ -20,7 +20,7 @@ from gui.panels.working import WorkingTab
 from gui.session.session import Session
 from gui.session.worker import Worker
 from gui.views.plotting.captions import Caption
-from gui.views.plotting.items import Mark
+from gui.views.plotting.items import PlottedItem
 from gui.widgets.sheet import Sheet
 
 FIGURES = re.compile(r"−?\d[\d.,]*")
@@ -75,7 +75,7 @@ def views_with_old_pixels(window, with_plots=True):
     views = window.workspace.view_grid.visible()
     kept = window.screen().grabWindow(window.winId()).toImage()
     for item in chain.from_iterable(view.scene().items() for view in views):
-        if isinstance(item, Mark | Caption):  # an axis title's cache may be half a pixel off
+        if isinstance(item, PlottedItem | Caption):  # an axis title's cache may be half a pixel off
             item.update()
     fresh = window.grab(kept.rect()).toImage().convertToFormat(kept.format())
     kept = kept.copy(fresh.rect())

@@ -91,9 +91,8 @@ def _suspects(values: Floats) -> list[float]:
         codes = levels[:low] + levels[end:]
         is_far = all(max(least - code, code - greatest) > greatest - least for code in codes)
         # 9 is an everyday number, so it is suspect only beside the answers on a short scale.
-        is_scale = len(known) >= _FEWEST_ANSWERS and set(levels[low : min(end, low + 10)]) <= set(
-            range(9)
-        )
+        is_short = end - low <= 9 and set(levels[low:end]) <= set(range(9))
+        is_scale = is_short and len(known) >= _FEWEST_ANSWERS
         if is_far and all(map(_is_all_nines, codes)) and (9 not in codes or is_scale):
             return codes
     return []

@@ -30,7 +30,7 @@ _PARSED = 0.8
 _BUFFER_BYTES = 2**22  # frequent small reads keep other threads from their turn
 
 
-class _Yielding(io.BufferedReader):
+class _ThreadSwitchingReader(io.BufferedReader):
     """pyreadstat lets other threads run, such as the window's, only while it calls Python code."""
 
     def read(self, size: int | None = -1) -> bytes:
@@ -56,7 +56,7 @@ def read_binary(path: Path, start: bytes, options: ReadOptions, monitor: Monitor
             str(path), metadataonly=True, encoding=options.encoding, output_format="dict"
         )
         check_shape(about.number_rows or 0, about.number_columns)
-        with _Yielding(io.FileIO(path), _BUFFER_BYTES) as file:
+        with _ThreadSwitchingReader(io.FileIO(path), _BUFFER_BYTES) as file:
             data, about = read(file, encoding=options.encoding, output_format="dict")
     names, count = about.column_names, max(map(len, data.values()), default=0)
     check_shape(count, len(names))

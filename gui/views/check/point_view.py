@@ -55,8 +55,8 @@ class PointView(View, Generic[Result]):
         accent = theme.palette.accent
         self.scatter, self.markers, self.mark = NO_SCATTER, Markers(self), Highlight(self)
         self.selected = self.add(Dots("s", 1, None, theme.pen(accent, 2)), 80)
-        # For hovered and selected rows that thinning has left without one.
-        self.stand_ins = self.add(Dots("o", theme.px(5), theme.palette.muted, None), 4)
+        # Dots for hovered and selected rows that thinning has left without a marker.
+        self.thinned_out = self.add(Dots("o", theme.px(5), theme.palette.muted, None), 4)
         self.lasso = self.add(Line(theme.pen(accent, 1.5, DASHED)), 85)
         self.prompt = Prompt(theme, 0.93)
         self.scene().addItem(self.prompt)
@@ -154,18 +154,19 @@ class PointView(View, Generic[Result]):
         if self.memo.changed("selection", scatter, interaction.selection):
             chosen = np.flatnonzero(np.isin(scatter.rows, np.array(interaction.selection, np.intp)))
             chosen = chosen[evenly(len(chosen), MOST_MARKERS // 2)]
-            size, self._chosen = self.markers.size(len(scatter.drawn)) + self.theme.px(7), chosen
+            self._chosen = chosen
+            size = self.markers.size(len(scatter.drawn)) + self.theme.px(7)
             self.selected.set(scatter.x[chosen], scatter.y[chosen], size)
         row = interaction.hover
-        entries = np.flatnonzero(scatter.rows == row) if row is not None else self._chosen[:0]
-        if self.memo.changed("stand-ins", scatter, interaction.selection, row):
-            bare = np.append(self._chosen, entries[len(entries) // 2 :][:1])
-            bare = bare[~np.isin(bare, scatter.drawn)]
-            self.stand_ins.set(scatter.x[bare], scatter.y[bare])
-        if self.result is None or not len(entries):
+        entries = np.arange(0) if row is None else np.flatnonzero(scatter.rows == row)
+        hovered = entries[len(entries) // 2 :][:1]  # the middle one, if there are any
+        if self.memo.changed("thinned out", scatter, interaction.selection, row):
+            undrawn = np.setdiff1d(np.append(self._chosen, hovered), scatter.drawn)
+            self.thinned_out.set(scatter.x[undrawn], scatter.y[undrawn])
+        if self.result is None or not len(hovered):
             self.mark.hide()
             return
-        entry = int(entries[len(entries) // 2])
+        entry = int(hovered[0])
         # Words in every view at once would hide the plots.
         text = f"row {scatter.rows[entry] + 1:,}\n{self.point_text(self.result, entry)}"
         is_read = self.viewport().underMouse() or self.hasFocus()

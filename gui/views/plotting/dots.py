@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 from engine.geometry.contours import NO_PATH
 from engine.types import Floats
 from gui.session.guard import guarded
-from gui.views.plotting.items import Mark
+from gui.views.plotting.items import PlottedItem
 from gui.widgets.theme import Theme
 
 CLASS_SYMBOLS = ("o", "t1")
@@ -20,7 +20,7 @@ FEW = 6  # so many are quicker to place one by one than as an array
 
 
 @guarded
-class Dots(Mark):
+class Dots(PlottedItem):
     """Markers of one symbol and colour. With no `fill` they are hollow."""
 
     def __init__(self, symbol: str, size: float, fill: str | QColor | None, pen: QPen | None):
@@ -28,7 +28,7 @@ class Dots(Mark):
         self.symbol, self.size = symbol, size
         self.xData, self.yData = NO_PATH
         self.by_size: list[tuple[float, Floats, Floats]] = []
-        self._stamps: dict[tuple[float, float], QPixmap] = {}  # by size and screen density
+        self._pixmaps: dict[tuple[float, float], QPixmap] = {}  # by size and screen density
         self._fragments = PrimitiveArray(QPainter.PixmapFragment, 10)
         self.setBrush(fill)
         self.setPen(pen)
@@ -39,7 +39,7 @@ class Dots(Mark):
             self.size, self.xData, self.yData = size or self.size, across, np.empty_like(across)
             self.yData[:] = y
             self.by_size = [(self.size, self.xData, self.yData)]
-            self.changed(is_empty=not len(across))
+            self.redraw(is_empty=not len(across))
 
     def set_sized(self, x: Floats, y: Floats, sizes: Floats) -> None:
         """Each marker with its own size. The large ones go underneath."""
@@ -53,12 +53,12 @@ class Dots(Mark):
 
     def setBrush(self, fill: str | QColor | None) -> None:
         self.brush = QBrush() if fill is None else QBrush(QColor(fill))
-        self._stamps.clear()
+        self._pixmaps.clear()
         self.update()
 
     def setPen(self, pen: QPen | None) -> None:
         self.pen = QPen(Qt.PenStyle.NoPen) if pen is None else pen
-        self._stamps.clear()
+        self._pixmaps.clear()
         self.update()
 
     def paint(
@@ -70,7 +70,7 @@ class Dots(Mark):
         for size, x, y in self.by_size:
             room = plot.adjusted(-size, -size, size, size)
             if len(x) > FEW and not self.is_exported:
-                self._stamp_all(painter, size, _within(room, to_pixels, x, y))
+                self._draw_all(painter, size, _within(room, to_pixels, x, y))
                 continue
             for place in map(to_pixels.map, map(QPointF, x.tolist(), y.tolist())):
                 # QRectF.contains would let NaN in.
@@ -80,12 +80,12 @@ class Dots(Mark):
                 ):
                     self._draw_one(painter, size, place)
 
-    def _stamp(self, painter: QPainter, size: float) -> QPixmap:
+    def _pixmap(self, painter: QPainter, size: float) -> QPixmap:
         """The marker as pixels, as dense as the surface that is being painted."""
-        if (key := (size, painter.deviceTransform().m11())) not in self._stamps:
+        if (key := (size, painter.deviceTransform().m11())) not in self._pixmaps:
             image = renderSymbol(self.symbol, size, self.pen, self.brush, dpr=key[1])
-            self._stamps[key] = QPixmap.fromImage(image)
-        return self._stamps[key]
+            self._pixmaps[key] = QPixmap.fromImage(image)
+        return self._pixmaps[key]
 
     def _draw_one(self, painter: QPainter, size: float, place: QPointF) -> None:
         if self.is_exported:
@@ -94,19 +94,19 @@ class Dots(Mark):
             drawSymbol(painter, self.symbol, size, self.pen, self.brush)
             painter.resetTransform()
         else:
-            stamp = self._stamp(painter, size)
-            half = stamp.width() / stamp.devicePixelRatio() / 2
-            painter.drawPixmap(place - QPointF(half, half), stamp)
+            pixmap = self._pixmap(painter, size)
+            half = pixmap.width() / pixmap.devicePixelRatio() / 2
+            painter.drawPixmap(place - QPointF(half, half), pixmap)
 
-    def _stamp_all(self, painter: QPainter, size: float, places: Floats) -> None:
-        stamp = self._stamp(painter, size)
-        side, scale = stamp.width(), 1 / stamp.devicePixelRatio()
+    def _draw_all(self, painter: QPainter, size: float, places: Floats) -> None:
+        pixmap = self._pixmap(painter, size)
+        side, scale = pixmap.width(), 1 / pixmap.devicePixelRatio()
         self._fragments.resize(places.shape[1])
         fragments = self._fragments.ndarray()
         fragments[:, :2] = places.T
         fragments[:, 2:] = 0, 0, side, side, scale, scale, 0, 1  # source, scale, turn and opacity
         first, count = self._fragments.drawargs()
-        painter.drawPixmapFragments(first, count, stamp)
+        painter.drawPixmapFragments(first, count, pixmap)
 
 
 @np.errstate(over="ignore", invalid="ignore")

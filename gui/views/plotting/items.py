@@ -36,10 +36,10 @@ def _whole_view(item: QGraphicsItem) -> QRectF:
 
 
 @guarded
-class Mark(QGraphicsItem):
+class PlottedItem(QGraphicsItem):
     """An item that may draw anywhere on its plot.
 
-    pyqtgraph's own curves, markers and texts are general, and took over a third of a frame.
+    pyqtgraph's own curves, markers and texts are more general, and slower to paint.
     """
 
     def __init__(self) -> None:
@@ -53,8 +53,8 @@ class Mark(QGraphicsItem):
     def boundingRect(self) -> QRectF:
         return _whole_view(self)
 
-    def changed(self, is_empty: bool) -> None:
-        """Most items are empty most of the time, and Qt would still call into Python for each."""
+    def redraw(self, is_empty: bool) -> None:
+        """An empty item is flagged as such, or Qt would still call into Python to paint it."""
         if is_empty != self._is_empty:
             self._is_empty = is_empty
             self.setFlag(_NO_CONTENTS, is_empty)
@@ -67,7 +67,7 @@ class Mark(QGraphicsItem):
 
 
 @guarded
-class Line(Mark):
+class Line(PlottedItem):
     """A curve in which NaN lifts the pen, or with `pairs` a set of separate strokes.
 
     Thick antialiased paths that cross themselves are very slow: mark them `jagged`.
@@ -86,7 +86,7 @@ class Line(Mark):
         if len(across) or len(self.xData):
             self.xData, self.yData = across, np.asarray(y, dtype=float)
             self._path = self._strokes = None
-            self.changed(is_empty=not len(across))
+            self.redraw(is_empty=not len(across))
 
     def getData(self) -> tuple[Floats, Floats]:
         return self.xData, self.yData

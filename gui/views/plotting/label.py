@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 from gui.session.guard import guarded
 from gui.text.bidi import left_to_right
 from gui.views.plotting.captions import wrapped
-from gui.views.plotting.items import Mark
+from gui.views.plotting.items import PlottedItem
 from gui.widgets.theme import Theme, translucent
 
 WIDEST_SHARE, MOST_LINES = 0.7, 3  # of the plot, and for each part of a line
@@ -15,7 +15,7 @@ _FLAGS = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignAbsolute | Qt.TextFl
 
 
 @guarded
-class Label(Mark):
+class Label(PlottedItem):
     """Plain text. A boxed one is a read-out, which may cover the rest."""
 
     def __init__(self, theme: Theme, size: float = 0.93, boxed: bool = False) -> None:
@@ -32,12 +32,12 @@ class Label(Mark):
         self.hide()
 
     def size_for(self, text: str) -> QSizeF:
-        return self._size_of(self._broken(text))
+        return self._size_of(self._wrapped(text))
 
     def _size_of(self, lines: str) -> QSizeF:
         return self._metrics.size(0, lines) + QSizeF(2, 2) * self._margin
 
-    def _broken(self, text: str) -> str:
+    def _wrapped(self, text: str) -> str:
         """A read-out's long lines are broken, after commas if that is enough."""
         if not (self.is_boxed and text):
             return left_to_right(text)
@@ -53,14 +53,14 @@ class Label(Mark):
         self, text: str = "", x: float = 0, y: float = 0, anchor: tuple[float, float] = (0, 1)
     ) -> None:
         """`anchor` is the spot of the text that sits at (x, y): (0, 0) is its top left."""
-        self.text, lines = text, self._broken(text)
+        self.text, lines = text, self._wrapped(text)
         if lines != self._lines:
             self._lines, self.size = lines, self._size_of(lines)
         self.setVisible(bool(text))
         if text:
             self.at, self._shift = QPointF(x, y), QPointF()
             self._offset = QPointF(-anchor[0] * self.size.width(), -anchor[1] * self.size.height())
-            self.changed(is_empty=False)
+            self.redraw(is_empty=False)
 
     def setColor(self, colour: str) -> None:
         self._colour = QColor(colour)

@@ -15,7 +15,7 @@ from gui.session.memo import Memo
 from gui.views.plotting.axis import Axis
 from gui.views.plotting.captions import Heading, Legend, LegendEntry
 from gui.views.plotting.headings import Headings
-from gui.views.plotting.items import Line, Mark
+from gui.views.plotting.items import Line, PlottedItem
 from gui.views.plotting.label import Label
 from gui.views.plotting.tags import Tags
 from gui.widgets.feature import Feature
@@ -151,7 +151,7 @@ class Plot(pg.GraphicsView, Feature):  # type: ignore[misc]
         self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         self.box.updateMatrix()
         for item in self.scene().items():
-            if isinstance(item, Mark):
+            if isinstance(item, PlottedItem):
                 item.update()  # Qt would keep cached pixels through a pan
         if self.has_axes:
             width, height = self.y_axis.fixedWidth, self.x_axis.fixedHeight

@@ -7,14 +7,14 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QStyleOptionGraphicsItem, QWidget
 
 from gui.session.guard import guarded
-from gui.views.plotting.items import Mark
+from gui.views.plotting.items import PlottedItem
 from gui.widgets.theme import Theme, translucent
 
 Tag = tuple[str, float, float]
 
 
 @guarded
-class Tags(Mark):
+class Tags(PlottedItem):
     """A text that would cover an earlier one is left out, so give the important ones first."""
 
     def __init__(self, theme: Theme, below: bool = False) -> None:
@@ -29,7 +29,7 @@ class Tags(Mark):
 
     def set(self, tags: Sequence[Tag] = ()) -> None:
         self.tags, self._placed = tags, None
-        self.changed(is_empty=not tags)
+        self.redraw(is_empty=not tags)
 
     def avoid(self, taken: Sequence[QRectF]) -> list[QRectF]:
         """Keep clear of these places in the scene, and return those that it then takes."""

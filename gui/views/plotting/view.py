@@ -222,9 +222,9 @@ class View(Plot):
         self._follow_interaction()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if (focused := self.window().focusWidget()) and (
-            focused is not self or self.has_focus_ring
-        ):
+        focused = self.window().focusWidget()
+        # A view that has the focus gives it up only to lose its ring.
+        if focused and (focused is not self or self.has_focus_ring):
             focused.clearFocus()
         self.setFocus(Qt.FocusReason.MouseFocusReason)
         if self._over_plot(event):

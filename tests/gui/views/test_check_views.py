@@ -285,4 +285,4 @@ def test_a_long_read_out_stays_inside_a_narrow_plot(user):
     label = user.overlay("cursor").mark.label
     assert "Chinstrap" in label.text and user.view().box.geometry().contains(label.scene_rect())
     squares = user.view("r-squared")
-    assert squares.stand_ins.xData == pytest.approx(squares.mark.ring.xData)
+    assert squares.thinned_out.xData == pytest.approx(squares.mark.ring.xData)
